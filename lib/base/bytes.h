@@ -1,0 +1,106 @@
+// Borrowed byte strings, and loads and stores that hold at any alignment and on any host.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#define HOST_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+
+// Not terminated, and may hold any byte.
+struct str {
+    const char *data;
+    size_t size;
+};
+
+#define STR(literal) ((struct str){"" literal, sizeof(literal) - 1})
+
+static inline struct str str_from(const char *text) {
+    return (struct str){text, strlen(text)};
+}
+
+static inline struct str str_skip(struct str s, size_t count) {
+    return (struct str){s.data + count, s.size - count};
+}
+
+static inline bool str_equal(struct str a, struct str b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool str_starts_with(struct str s, struct str prefix) {
+    return s.size >= prefix.size && str_equal((struct str){s.data, prefix.size}, prefix);
+}
+
+// Orders as unsigned bytes, a prefix first.
+static inline int str_compare(struct str a, struct str b) {
+    size_t shared = MIN(a.size, b.size);
+    int order = shared ? memcmp(a.data, b.data, shared) : 0;
+    return order ? order : COMPARE(a.size, b.size);
+}
+
+static inline uint16_t load_u16(const void *at, bool swap) {
+    uint16_t value;
+    memcpy(&value, at, sizeof value);
+    return swap ? __builtin_bswap16(value) : value;
+}
+
+static inline uint32_t load_u32(const void *at, bool swap) {
+    uint32_t value;
+    memcpy(&value, at, sizeof value);
+    return swap ? __builtin_bswap32(value) : value;
+}
+
+static inline uint64_t load_u64(const void *at, bool swap) {
+    uint64_t value;
+    memcpy(&value, at, sizeof value);
+    return swap ? __builtin_bswap64(value) : value;
+}
+
+static inline uint16_t load_le16(const void *at) {
+    return load_u16(at, HOST_IS_BIG_ENDIAN);
+}
+
+static inline uint32_t load_le32(const void *at) {
+    return load_u32(at, HOST_IS_BIG_ENDIAN);
+}
+
+static inline uint64_t load_le64(const void *at) {
+    return load_u64(at, HOST_IS_BIG_ENDIAN);
+}
+
+// The stores return the address after what they wrote.
+static inline char *store_le16(char *at, uint16_t value) {
+    value = load_le16(&value);
+    memcpy(at, &value, sizeof value);
+    return at + sizeof value;
+}
+
+static inline char *store_le32(char *at, uint32_t value) {
+    value = load_le32(&value);
+    memcpy(at, &value, sizeof value);
+    return at + sizeof value;
+}
+
+static inline char *store_le64(char *at, uint64_t value) {
+    value = load_le64(&value);
+    memcpy(at, &value, sizeof value);
+    return at + sizeof value;
+}
+
+static inline uint64_t round_up_8(uint64_t size) {
+    return (size + 7) & ~UINT64_C(7);
+}
+
+static inline uint64_t saturating_add(uint64_t a, uint64_t b) {
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+static inline uint64_t saturating_multiply(uint64_t a, uint64_t b) {
+    uint64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}

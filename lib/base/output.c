@@ -1,0 +1,207 @@
+#include "base/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define LEFTOVER_PREFIX ".profmerge-unfinished-"
+
+enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 10000 };
+
+bool output_is_leftover(const char *file_name) {
+    return str_starts_with(str_from(file_name), STR(LEFTOVER_PREFIX));
+}
+
+// The path of `name` in the directory of `path`, or NULL with errno set.
+static char *beside(const char *path, const char *name) {
+    const char *slash = strrchr(path, '/');
+    int directory = slash && name[0] != '/' ? (int)(slash + 1 - path) : 0;
+    char *joined;
+    if (asprintf(&joined, "%.*s%s", directory, path, name) >= 0)
+        return joined;
+    errno = ENOMEM;
+    return NULL;
+}
+
+// Unlike realpath, this also follows a link whose target does not exist yet. A path that leads to
+// an open descriptor, as /dev/stdout does, sets `is_descriptor`: that file is not ours to replace.
+static char *follow_links(const char *path, bool *is_descriptor) {
+    char *current = strdup(path), link[PATH_MAX];
+    for (int depth = 0; current && depth < MAX_LINKS; depth++) {
+        ssize_t length = readlink(current, link, sizeof link - 1);
+        if (length < 0)
+            return current;
+        *is_descriptor |= str_starts_with(str_from(current), STR("/proc/")) ||
+                          str_starts_with(str_from(current), STR("/dev/fd/"));
+        link[length] = '\0';
+        char *next = beside(current, link);
+        free(current);
+        current = next;
+    }
+    errno = current ? ELOOP : ENOMEM;
+    free(current);
+    return NULL;
+}
+
+static int open_directory(const struct output *output, int flags) {
+    char *directory = beside(output->target, ".");
+    int fd = directory ? open(directory, flags | O_CLOEXEC, 0666) : -1;
+    free(directory);
+    return fd;
+}
+
+static bool link_nameless_file(const struct output *output, const char *path) {
+    char self[32];
+    snprintf(self, sizeof self, "/proc/self/fd/%d", output->fd);
+    return linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+// Gives the new file a temporary name, and creates it if it is not open yet.
+static bool take_temporary_name(struct output *output) {
+    for (int attempt = 0; attempt < MAX_NAME_ATTEMPTS; attempt++) {
+        char name[64];
+        snprintf(name, sizeof name, LEFTOVER_PREFIX "%ld-%d", (long)getpid(), attempt);
+        char *path = beside(output->target, name);
+        if (!path)
+            return false;
+        bool exists = output->fd >= 0;
+        if (!exists)
+            output->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (exists ? link_nameless_file(output, path) : output->fd >= 0) {
+            output->temporary = path;
+            return true;
+        }
+        free(path);
+        if (errno != EEXIST)
+            return false;
+    }
+    return false;
+}
+
+static bool create_replacement(struct output *output, const struct stat *old) {
+    // A file that could not be overwritten is not replaced either.
+    if (old && faccessat(AT_FDCWD, output->target, W_OK, AT_EACCESS) != 0)
+        return false;
+#ifdef O_TMPFILE
+    // A nameless file leaves nothing behind after a kill. Not every file system has them.
+    if (access("/proc/self/fd", F_OK) == 0)
+        output->fd = open_directory(output, O_TMPFILE | O_WRONLY);
+#endif
+    if (output->fd < 0 && !take_temporary_name(output))
+        return false;
+    if (!old)
+        return true;
+    // Only root may give a file away, so keep as much of the ownership as is allowed.
+    bool kept = fchown(output->fd, old->st_uid, old->st_gid) == 0 ||
+                fchown(output->fd, (uid_t)-1, old->st_gid) == 0;
+    (void)kept;
+    // Some file systems have no modes to set.
+    return fchmod(output->fd, old->st_mode & 07777) == 0 || errno == EPERM || errno == ENOTSUP;
+}
+
+static bool open_path(struct output *output, const char *path) {
+    struct stat old;
+    bool exists = stat(path, &old) == 0, is_descriptor = false;
+    if (!exists && errno != ENOENT)
+        return false;
+    if (!exists || S_ISREG(old.st_mode)) {
+        output->target = follow_links(path, &is_descriptor);
+        if (!output->target)
+            return false;
+        if (!is_descriptor)
+            return create_replacement(output, exists ? &old : NULL);
+        free(output->target);
+        output->target = NULL;
+    }
+    output->fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY);
+    return output->fd >= 0;
+}
+
+bool output_open(struct output *output, const char *path, struct error *error) {
+    *output = (struct output){.name = path, .fd = -1};
+    if (strcmp(path, "-") == 0) {
+        output->name = "standard output";
+        output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+        return output->fd >= 0 || fail_system(error, errno, output->name);
+    }
+    if (open_path(output, path))
+        return true;
+    error_set_system(error, errno, path);
+    output_close(output);
+    return false;
+}
+
+void output_open_memory(struct output *output, struct buffer *memory) {
+    *output = (struct output){.name = "memory", .memory = memory, .fd = -1};
+}
+
+static bool close_file(struct output *output) {
+    int fd = output->fd;
+    output->fd = -1;
+    return close(fd) == 0;
+}
+
+static bool sync_directory(const struct output *output) {
+    int fd = open_directory(output, O_RDONLY | O_DIRECTORY);
+    bool ok = fd >= 0 && (fsync(fd) == 0 || errno == EINVAL);
+    if (fd >= 0)
+        close(fd);
+    return ok;
+}
+
+static bool replace_target(struct output *output) {
+    if (output->durable && fsync(output->fd) != 0)
+        return false;
+    if (!output->temporary && !take_temporary_name(output))
+        return false;
+    // Network file systems report a full disk only on closing.
+    if (!close_file(output) || rename(output->temporary, output->target) != 0)
+        return false;
+    free(output->temporary);
+    output->temporary = NULL;
+    return !output->durable || sync_directory(output);
+}
+
+bool output_commit(struct output *output, struct error *error) {
+    return output->memory || (output->target ? replace_target(output) : close_file(output)) ||
+           fail_system(error, errno, output->name);
+}
+
+void output_close(struct output *output) {
+    if (output->fd >= 0)
+        close_file(output);
+    if (output->temporary)
+        unlink(output->temporary);
+    free(output->temporary);
+    free(output->target);
+    output->temporary = output->target = NULL;
+}
+
+bool output_is_terminal(const struct output *output) {
+    return output->fd >= 0 && !output->target && isatty(output->fd);
+}
+
+bool output_write(struct output *output, struct str bytes, struct error *error) {
+    if (output->memory) {
+        buffer_put(output->memory, bytes);
+        return !output->memory->failed || fail_memory(error);
+    }
+    while (bytes.size) {
+        ssize_t written = write(output->fd, bytes.data, bytes.size);
+        if (written >= 0)
+            bytes = str_skip(bytes, (size_t)written);
+        else if (errno != EINTR)
+            return fail_system(error, errno, output->name);
+    }
+    return true;
+}
+
+bool output_flush(struct output *output, struct buffer *buffer, struct error *error) {
+    struct str bytes = buffer_str(buffer);
+    buffer->size = 0;
+    return buffer->failed ? fail_memory(error) : output_write(output, bytes, error);
+}

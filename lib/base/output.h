@@ -1,0 +1,36 @@
+// Where a result goes. A regular file is written beside its target and replaces it in one step, so
+// the old file stays whole until output_commit. Pipes and devices are written directly.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/pool.h"
+
+struct output {
+    const char *name;      // as the user gave it, for messages
+    struct buffer *memory; // if set, the bytes go here and there is no file
+    int fd;
+    char *target;    // the path to replace, with links followed; NULL when writing directly
+    char *temporary; // the new file's path; NULL while it has none
+    bool durable;    // set it to have the file and its new name on disk when the commit returns
+};
+
+// "-" is standard output. `path` must outlive the output. Errors name the file. After success,
+// end with output_close, which discards whatever was not committed.
+bool output_open(struct output *output, const char *path, struct error *error);
+void output_open_memory(struct output *output, struct buffer *memory);
+bool output_commit(struct output *output, struct error *error);
+void output_close(struct output *output);
+
+bool output_is_terminal(const struct output *output);
+// Whether a file name is that of an output left unfinished by a killed process.
+bool output_is_leftover(const char *file_name);
+
+bool output_write(struct output *output, struct str bytes, struct error *error);
+// Writes and empties `buffer`, or reports that it ran out of memory.
+bool output_flush(struct output *output, struct buffer *buffer, struct error *error);
+
+// Has the pool's threads each fill a piece into an empty buffer, and writes the pieces in order.
+typedef bool piece_filler(void *argument, size_t index, struct buffer *piece, struct error *error);
+bool output_write_pieces(struct output *output, struct pool *pool, size_t count, piece_filler *fill,
+                         void *argument, struct error *error);

@@ -1,0 +1,173 @@
+#include "base/pool.h"
+
+#include "base/bytes.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// Deep enough for the recursion that readers allow, and far less address space than the default.
+enum { STACK_SIZE = 2 << 20 };
+
+struct loop {
+    pool_task *task;
+    void *argument;
+    size_t count, next, running;
+    size_t failed_index; // SIZE_MAX if none
+    struct error *error;
+    struct loop *older;
+};
+
+struct pool {
+    pthread_mutex_t lock;   // guards the pool and its loops
+    pthread_cond_t changed; // a loop came or ended, or a flag was raised
+    struct loop *newest;
+    unsigned threads, started;
+    atomic_bool closing;
+    pthread_t workers[];
+};
+
+// A container's share is a quota, which the affinity mask does not show.
+static unsigned long cgroup_processors(void) {
+    char line[64];
+    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
+    if (!file)
+        return POOL_MAX_THREADS;
+    char *rest = fgets(line, sizeof line, file);
+    fclose(file);
+    unsigned long quota = rest ? strtoul(line, &rest, 10) : 0; // "max" gives 0
+    unsigned long period = quota ? strtoul(rest, NULL, 10) : 0;
+    return period ? (quota + period - 1) / period : POOL_MAX_THREADS;
+}
+
+unsigned pool_available_threads(void) {
+    cpu_set_t allowed;
+    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                     ? CPU_COUNT(&allowed)
+                     : sysconf(_SC_NPROCESSORS_ONLN);
+    unsigned long quota = cgroup_processors();
+    return (unsigned)MIN(MIN((unsigned long)MAX(count, 1), quota), POOL_MAX_THREADS);
+}
+
+struct pool *pool_create(unsigned threads) {
+    threads = MIN(MAX(threads, 1), POOL_MAX_THREADS);
+    struct pool *pool = calloc(1, sizeof *pool + threads * sizeof *pool->workers);
+    if (!pool)
+        return NULL;
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->changed, NULL);
+    pool->threads = threads;
+    return pool;
+}
+
+void pool_destroy(struct pool *pool) {
+    if (!pool)
+        return;
+    pool_signal(pool, &pool->closing);
+    for (unsigned i = 0; i < pool->started; i++)
+        pthread_join(pool->workers[i], NULL);
+    pthread_cond_destroy(&pool->changed);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+void pool_limit(struct pool *pool, unsigned threads) {
+    pool->threads = MIN(pool->threads, MAX(threads, pool->started + 1));
+}
+
+unsigned pool_threads(const struct pool *pool) {
+    return pool ? pool->threads : 1;
+}
+
+// Called and returns with the lock held.
+static void run_one(struct pool *pool, struct loop *loop) {
+    size_t index = loop->next++;
+    loop->running++;
+    pthread_mutex_unlock(&pool->lock);
+    struct error error;
+    bool ok = loop->task(loop->argument, index, &error);
+    pthread_mutex_lock(&pool->lock);
+    if (!ok && index < loop->failed_index) {
+        loop->failed_index = index;
+        loop->next = loop->count;
+        *loop->error = error;
+    }
+    if (--loop->running == 0 && loop->next == loop->count)
+        pthread_cond_broadcast(&pool->changed);
+}
+
+void pool_wait(struct pool *pool, const atomic_bool *flag) {
+    if (!pool || *flag)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    while (!*flag) {
+        struct loop *loop = pool->newest;
+        while (loop && loop->next == loop->count)
+            loop = loop->older;
+        if (loop)
+            run_one(pool, loop);
+        else
+            pthread_cond_wait(&pool->changed, &pool->lock);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void pool_signal(struct pool *pool, atomic_bool *flag) {
+    *flag = true;
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pthread_cond_broadcast(&pool->changed);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void *work(void *argument) {
+    struct pool *pool = argument;
+    pool_wait(pool, &pool->closing);
+    return NULL;
+}
+
+static void start_workers(struct pool *pool, size_t wanted) {
+    pthread_attr_t attributes;
+    if (pool->started >= wanted || pthread_attr_init(&attributes) != 0)
+        return;
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    // The program's signals belong to the program's threads.
+    sigset_t all, saved;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &saved);
+    while (pool->started < wanted &&
+           pthread_create(&pool->workers[pool->started], &attributes, work, pool) == 0)
+        pool->started++;
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
+bool pool_run(struct pool *pool, size_t count, pool_task *task, void *argument,
+              struct error *error) {
+    if (count < 2 || pool_threads(pool) == 1) {
+        for (size_t i = 0; i < count; i++)
+            if (!task(argument, i, error))
+                return false;
+        return true;
+    }
+    struct loop loop = {task, argument, count, .failed_index = SIZE_MAX, .error = error};
+    pthread_mutex_lock(&pool->lock);
+    loop.older = pool->newest;
+    pool->newest = &loop;
+    start_workers(pool, MIN(count, pool->threads) - 1);
+    pthread_cond_broadcast(&pool->changed);
+    while (loop.next < count)
+        run_one(pool, &loop);
+    while (loop.running)
+        pthread_cond_wait(&pool->changed, &pool->lock);
+    struct loop **link = &pool->newest;
+    while (*link != &loop)
+        link = &(*link)->older;
+    *link = loop.older;
+    pthread_mutex_unlock(&pool->lock);
+    return loop.failed_index == SIZE_MAX;
+}

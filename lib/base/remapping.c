@@ -1,0 +1,46 @@
+#include "base/remapping.h"
+
+#include "base/name_hash.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+
+static struct str take_word(struct str *line) {
+    struct str word = {line->data, 0};
+    while (word.size < line->size && !is_space(line->data[word.size]))
+        word.size++;
+    *line = text_trim(str_skip(*line, word.size));
+    return word;
+}
+
+static bool add_pair(struct remapping *remapping, struct str old_name, struct str new_name) {
+    if (strset_find(&remapping->old_names, old_name, NULL))
+        return true;
+    struct renamed renamed = {{arena_copy(&remapping->old_names.text, new_name), new_name.size},
+                              name_hash(new_name)};
+    return renamed.name.data && vec_push(&remapping->new_names, renamed) &&
+           strset_add(&remapping->old_names, old_name, NULL);
+}
+
+bool remapping_load(struct remapping *remapping, const char *path, struct error *error) {
+    struct buffer contents = {0};
+    struct lines lines;
+    bool ok = lines_load(path, &contents, &lines, error);
+    for (struct str line; ok && lines_next(&lines, &line);) {
+        struct str old_name = take_word(&line), new_name = take_word(&line);
+        if (!new_name.size || line.size)
+            ok = fail(error, ERROR_DAMAGED,
+                      "%s:%" PRIu64 ": unexpected line in remapping file: expected 'old_symbol "
+                      "new_symbol'",
+                      path, lines.number);
+        else
+            ok = add_pair(remapping, old_name, new_name) || fail_memory(error);
+    }
+    buffer_free(&contents);
+    return ok;
+}
+
+void remapping_free(struct remapping *remapping) {
+    strset_free(&remapping->old_names);
+    vec_free(&remapping->new_names);
+}

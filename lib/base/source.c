@@ -1,0 +1,148 @@
+#include "base/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_standard_input(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+static int open_for_reading(const char *path) {
+    if (is_standard_input(path))
+        return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+    return open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+}
+
+static bool read_to_end(int fd, struct buffer *contents, struct error *error) {
+    for (;;) {
+        char *room = buffer_room(contents, 64 << 10);
+        if (!room)
+            return fail_memory(error);
+        ssize_t got = read(fd, room, contents->capacity - contents->size);
+        if (got == 0)
+            return true;
+        if (got > 0)
+            contents->size += (size_t)got;
+        else if (errno != EINTR)
+            return fail_system(error, errno, NULL);
+    }
+}
+
+static bool read_exactly(int fd, uint64_t offset, size_t size, char *to, struct error *error) {
+    for (size_t done = 0; done < size;) {
+        ssize_t got = pread(fd, to + done, size - done, (off_t)(offset + done));
+        if (got == 0)
+            return fail(error, ERROR_DAMAGED,
+                        "truncated profile data: the file shrank while it was read, at offset "
+                        "%" PRIu64,
+                        offset + done);
+        if (got > 0)
+            done += (size_t)got;
+        else if (errno != EINTR)
+            return fail_system(error, errno, NULL);
+    }
+    return true;
+}
+
+bool source_open(struct source *source, const char *path, struct error *error) {
+    int fd = open_for_reading(path);
+    if (fd < 0)
+        return fail_system(error, errno, NULL);
+    source_open_memory(source, STR(""));
+    buffer_clear(&source->storage);
+
+    struct stat status;
+    bool ok = fstat(fd, &status) == 0 || fail_system(error, errno, NULL);
+    // Standard input is read from where it stands, even if it is a file.
+    if (ok && S_ISREG(status.st_mode) && !is_standard_input(path)) {
+        source->size = (uint64_t)status.st_size;
+        source->fd = fd;
+        source->has_fd = true;
+        return true;
+    }
+    ok = ok && read_to_end(fd, &source->storage, error);
+    close(fd);
+    if (ok)
+        source_open_memory(source, buffer_str(&source->storage));
+    return ok;
+}
+
+void source_open_memory(struct source *source, struct str bytes) {
+    source->size = bytes.size;
+    source->window = bytes.size ? bytes : STR("");
+    source->window_offset = 0;
+}
+
+void source_close(struct source *source) {
+    if (source->has_fd)
+        close(source->fd);
+    *source = (struct source){.storage = source->storage};
+}
+
+void source_free(struct source *source) {
+    source_close(source);
+    buffer_free(&source->storage);
+}
+
+static bool check_range(const struct source *source, uint64_t offset, uint64_t size,
+                        struct error *error) {
+    if (offset <= source->size && size <= source->size - offset)
+        return true;
+    return fail(error, ERROR_DAMAGED,
+                "truncated profile data: %" PRIu64 " bytes are needed at offset %" PRIu64
+                ", but the file has %" PRIu64,
+                size, offset, source->size);
+}
+
+bool source_fill(struct source *source, uint64_t offset, uint64_t size, struct error *error) {
+    // A source in memory is all window, so only a bad range brings it here.
+    if (!check_range(source, offset, size, error))
+        return false;
+    size = MAX(size, MIN(SOURCE_WINDOW, source->size - offset));
+    source->window = STR("");
+    char *room = buffer_room(&source->storage, MAX(size, 1));
+    if (!room)
+        return fail_memory(error);
+    if (!read_exactly(source->fd, offset, (size_t)size, room, error))
+        return false;
+    source->window = (struct str){room, (size_t)size};
+    source->window_offset = offset;
+    return true;
+}
+
+bool source_copy(struct source *source, uint64_t offset, size_t size, void *to,
+                 struct error *error) {
+    if (!check_range(source, offset, size, error))
+        return false;
+    if (source->has_fd && size > SOURCE_WINDOW / 2)
+        return read_exactly(source->fd, offset, size, to, error);
+    struct str view;
+    if (!source_view(source, offset, size, &view, error))
+        return false;
+    if (size)
+        memcpy(to, view.data, size);
+    return true;
+}
+
+bool source_format(struct source *source, enum format *format, struct error *error) {
+    struct str start;
+    size_t size = (size_t)MIN(source->size, SOURCE_WINDOW);
+    if (!source_view(source, 0, size, &start, error))
+        return false;
+    *format = format_detect((struct str){start.data, size});
+    return true;
+}
+
+bool file_read_all(const char *path, struct buffer *contents, struct error *error) {
+    int fd = open_for_reading(path);
+    if (fd < 0)
+        return fail_system(error, errno, path);
+    bool ok = read_to_end(fd, contents, error);
+    close(fd);
+    if (!ok)
+        error_prefix(error, path);
+    return ok;
+}

@@ -1,0 +1,55 @@
+// One input's bytes, seen through a window.
+//
+// A regular file is read in pieces that stay in the processor's cache, and never mapped, so one
+// that shrinks gives an error and not SIGBUS. Anything else (a pipe, a caller's buffer) is held
+// whole. A source can be opened again after source_close, and keeps its buffer.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/format.h"
+
+enum { SOURCE_WINDOW = 256 << 10 };
+
+// All zeros is a closed source.
+struct source {
+    uint64_t size;
+    struct str window;
+    uint64_t window_offset;
+    struct buffer storage;
+    int fd;
+    bool has_fd;
+};
+
+// "-" is standard input. No error of a source names the file: its opener does that.
+bool source_open(struct source *source, const char *path, struct error *error);
+// The bytes must stay unchanged until source_close.
+void source_open_memory(struct source *source, struct str bytes);
+void source_close(struct source *source);
+void source_free(struct source *source);
+
+bool source_fill(struct source *source, uint64_t offset, uint64_t size, struct error *error);
+
+// Points `view` at the bytes from `offset` on: at least `size` of them, and as many more as are at
+// hand. They last until the next call. Asking for bytes past the end is reported as truncation.
+static inline bool source_view(struct source *source, uint64_t offset, uint64_t size,
+                               struct str *view, struct error *error) {
+    uint64_t skip = offset - source->window_offset;
+    if (offset < source->window_offset || skip > source->window.size ||
+        size > source->window.size - skip) {
+        if (!source_fill(source, offset, size, error))
+            return false;
+        skip = 0;
+    }
+    *view = str_skip(source->window, (size_t)skip);
+    return true;
+}
+
+// Copies `size` bytes from `offset` on, without widening the window.
+bool source_copy(struct source *source, uint64_t offset, size_t size, void *to,
+                 struct error *error);
+
+bool source_format(struct source *source, enum format *format, struct error *error);
+
+// Appends a whole file ("-": standard input) to `contents`. Errors name the file.
+bool file_read_all(const char *path, struct buffer *contents, struct error *error);
