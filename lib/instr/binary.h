@@ -1,0 +1,45 @@
+// What a binary knows about the profiles it writes. A program built with -profile-correlate writes
+// only its counters: its functions are described in its own sections, or in its debug info.
+#pragma once
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/memory.h"
+
+enum correlation { CORRELATE_NOTHING, CORRELATE_BINARY, CORRELATE_DEBUG_INFO };
+
+// A function found in debug info. The strings are the binary's; the last two may be NULL.
+struct probe {
+    struct str name;
+    uint64_t hash, counters_address;
+    uint32_t counters, line;
+    const char *linkage_name, *file;
+};
+
+struct binary_section {
+    uint64_t address, size;
+};
+
+// All zeros is an empty one.
+struct binary {
+    const char *path;
+    struct str build_id; // empty if it has none
+    struct binary_section counters, bitmaps;
+    struct str records, names;    // CORRELATE_BINARY: raw records, with absolute pointers
+    VEC(struct probe) probes;     // CORRELATE_DEBUG_INFO
+    VEC(const char *) complaints; // about functions that the debug info describes only in part
+    struct arena storage;
+};
+
+// Errors name the file. Free the binary whatever the result. Not thread-safe, since libelf is not.
+bool binary_load(struct binary *binary, const char *path, enum correlation correlation,
+                 struct error *error);
+
+static inline void binary_free(struct binary *binary) {
+    vec_free(&binary->probes);
+    vec_free(&binary->complaints);
+    arena_free(&binary->storage);
+}
+
+#define UNABLE_TO_CORRELATE "unable to correlate profile: "

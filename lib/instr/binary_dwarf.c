@@ -1,0 +1,137 @@
+#include "instr/binary_dwarf.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <inttypes.h>
+
+enum { TAG_LLVM_ANNOTATION = 0x6000, MAX_NESTING = 512 };
+
+static bool dwarf_failed(struct error *error) {
+    return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "%s", dwarf_errmsg(-1));
+}
+
+static bool read_address(Dwarf_Die *variable, uint64_t *address) {
+    Dwarf_Attribute location, entry;
+    Dwarf_Op *operations;
+    size_t count;
+    if (!dwarf_attr(variable, DW_AT_location, &location) ||
+        dwarf_getlocation(&location, &operations, &count) != 0 || !count)
+        return false;
+    *address = operations->number;
+    if (operations->atom == DW_OP_addr)
+        return true;
+    return (operations->atom == DW_OP_addrx || operations->atom == DW_OP_GNU_addr_index) &&
+           dwarf_getlocation_attr(&location, operations, &entry) == 0 &&
+           dwarf_formaddr(&entry, address) == 0;
+}
+
+// Says whether all three annotations are there.
+static bool read_annotations(Dwarf_Die *variable, struct probe *probe) {
+    bool has_hash = false;
+    Dwarf_Word counters = 0;
+    Dwarf_Die child;
+    for (int end = dwarf_child(variable, &child); !end; end = dwarf_siblingof(&child, &child)) {
+        Dwarf_Attribute value;
+        const char *key = dwarf_tag(&child) == TAG_LLVM_ANNOTATION ? dwarf_diename(&child) : NULL;
+        if (!key || !dwarf_attr(&child, DW_AT_const_value, &value))
+            continue;
+        const char *name = strcmp(key, "Function Name") == 0 ? dwarf_formstring(&value) : NULL;
+        if (name)
+            probe->name = str_from(name);
+        else if (strcmp(key, "CFG Hash") == 0)
+            has_hash = dwarf_formudata(&value, &probe->hash) == 0;
+        else if (strcmp(key, "Num Counters") == 0)
+            dwarf_formudata(&value, &counters);
+    }
+    probe->counters = counters <= UINT32_MAX ? (uint32_t)counters : 0;
+    return probe->name.size && has_hash && probe->counters;
+}
+
+static const char *string_attribute(Dwarf_Die *die, unsigned name) {
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+// Leaves NULL as it is.
+static bool keep_text(struct binary *binary, const char **text) {
+    return !*text || (*text = arena_copy(&binary->storage, str_from(*text)));
+}
+
+static bool complain(struct binary *binary, const char *what, const struct probe *probe) {
+    struct buffer text = {0};
+    buffer_printf(&text, "%s for function %s", what, probe->name.data);
+    const char *kept = text.failed ? NULL : arena_copy(&binary->storage, buffer_str(&text));
+    buffer_free(&text);
+    return kept && vec_push(&binary->complaints, kept);
+}
+
+static bool add_probe(struct binary *binary, Dwarf_Die *function, Dwarf_Die *variable) {
+    struct probe probe = {.name = STR("")};
+    if (!read_annotations(variable, &probe) || !read_address(variable, &probe.counters_address))
+        return complain(binary, "Incomplete DIE", &probe);
+    if (probe.counters_address - binary->counters.address >= binary->counters.size) {
+        // The linker points the descriptions of the copies that it discarded at 0 or at -1.
+        bool is_discarded =
+            probe.counters_address == 0 || (uint32_t)probe.counters_address >= UINT32_MAX - 1;
+        return is_discarded || complain(binary, "CounterPtr out of range", &probe);
+    }
+    int line = 0;
+    dwarf_decl_line(function, &line);
+    probe.line = (uint32_t)line;
+    probe.file = dwarf_decl_file(function);
+    probe.linkage_name = string_attribute(function, DW_AT_linkage_name);
+    if (!probe.linkage_name)
+        probe.linkage_name = string_attribute(function, DW_AT_name);
+    return keep_text(binary, &probe.name.data) && keep_text(binary, &probe.file) &&
+           keep_text(binary, &probe.linkage_name) && vec_push(&binary->probes, probe);
+}
+
+static bool is_counters_variable(Dwarf_Die *die) {
+    const char *name = dwarf_tag(die) == DW_TAG_variable ? dwarf_diename(die) : NULL;
+    return name && str_starts_with(str_from(name), STR("__profc_"));
+}
+
+static bool search(struct binary *binary, Dwarf_Die *parent, unsigned depth, struct error *error) {
+    if (depth > MAX_NESTING)
+        return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "the debug info nests too deeply");
+    bool is_function = dwarf_tag(parent) == DW_TAG_subprogram;
+    Dwarf_Die child;
+    int status = dwarf_child(parent, &child);
+    for (; status == 0; status = dwarf_siblingof(&child, &child)) {
+        if (dwarf_haschildren(&child) <= 0)
+            continue;
+        if (!is_function || !is_counters_variable(&child)) {
+            if (!search(binary, &child, depth + 1, error))
+                return false;
+        } else if (!add_probe(binary, parent, &child)) {
+            return fail_memory(error);
+        }
+    }
+    return status > 0 || dwarf_failed(error);
+}
+
+static bool search_units(struct binary *binary, Dwarf *dwarf, struct error *error) {
+    Dwarf_CU *unit = NULL;
+    Dwarf_Die root, split_root;
+    uint8_t type;
+    int status;
+    while ((status = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &root, &split_root)) == 0) {
+        if (type == DW_UT_skeleton && !split_root.addr)
+            return fail(error, ERROR_DAMAGED,
+                        UNABLE_TO_CORRELATE
+                        "part of the debug info is in a .dwo file that was not found");
+        if (!search(binary, type == DW_UT_skeleton ? &split_root : &root, 0, error))
+            return false;
+    }
+    return status > 0 || dwarf_failed(error);
+}
+
+bool binary_read_probes(struct binary *binary, Elf *elf, struct error *error) {
+    Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+    bool ok = dwarf ? search_units(binary, dwarf, error) : dwarf_failed(error);
+    dwarf_end(dwarf);
+    return ok &&
+           (binary->probes.count ||
+            fail(error, ERROR_DAMAGED,
+                 UNABLE_TO_CORRELATE "could not find any profile data metadata in debug info"));
+}

@@ -1,0 +1,10 @@
+// Finds functions in DWARF. Clang describes each one's counters as a variable __profc_NAME inside
+// the function, with its name, hash and number of counters as annotations.
+#pragma once
+
+#include "instr/binary.h"
+
+#include <libelf.h>
+
+// Fills in the binary's probes and complaints. Its counter section is known.
+bool binary_read_probes(struct binary *binary, Elf *elf, struct error *error);

@@ -1,0 +1,20 @@
+// The build ids of the binaries that a profile came from. In files and in memory alike, a list is
+// a run of: u64 length, the bytes, zeros up to a multiple of 8. In memory it is little-endian.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+// Checks the section that lies at `offset` of a file and appends its ids to `list`.
+bool binary_ids_read(struct str section, bool swap, uint64_t offset, struct buffer *list,
+                     struct error *error);
+void binary_ids_put(struct buffer *list, struct str id);
+
+// Takes the first id off a list in memory; false at its end.
+static inline bool binary_ids_next(struct str *list, struct str *id) {
+    if (!list->size)
+        return false;
+    *id = (struct str){list->data + 8, (size_t)load_le64(list->data)};
+    *list = str_skip(*list, 8 + (size_t)round_up_8(id->size));
+    return true;
+}

@@ -1,0 +1,223 @@
+// One index serves two look-ups. A name's first slot is filed under the name's hash, which settles
+// almost every search in one probe. Its further slots are filed under their whole identity.
+#include "instr/catalog.h"
+
+#include "base/name_hash.h"
+
+enum { PREFETCH_DISTANCE = 8 };
+
+void catalog_init(struct catalog *catalog) {
+    *catalog = (struct catalog){0};
+    pthread_rwlockattr_t attributes;
+    pthread_rwlockattr_init(&attributes);
+#ifdef __GLIBC__
+    // By default, a steady stream of readers would keep a thread with new functions waiting.
+    pthread_rwlockattr_setkind_np(&attributes, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
+#endif
+    pthread_rwlock_init(&catalog->lock, &attributes);
+    pthread_rwlockattr_destroy(&attributes);
+}
+
+void catalog_deinit(struct catalog *catalog) {
+    pthread_rwlock_destroy(&catalog->lock);
+    vec_free(&catalog->slots);
+    vec_free(&catalog->names);
+    vec_free(&catalog->next_of_name);
+    table_free(&catalog->index);
+    arena_free(&catalog->text);
+}
+
+void placer_free(struct placer *placer) {
+    vec_free(&placer->slots);
+    vec_free(&placer->missing);
+    vec_free(&placer->missing_names);
+    vec_free(&placer->missing_hashes);
+}
+
+size_t catalog_bytes(struct catalog *catalog) {
+    pthread_rwlock_rdlock(&catalog->lock);
+    size_t bytes = catalog->slots.count * sizeof(struct slot) + catalog->name_bytes;
+    pthread_rwlock_unlock(&catalog->lock);
+    return bytes;
+}
+
+static inline bool same_structure(const struct function *a, const struct function *b) {
+    return a->hash == b->hash && memcmp(&a->shape, &b->shape, sizeof a->shape) == 0;
+}
+
+static inline bool same_text(const struct function *a, const struct function *b) {
+    return str_equal(function_name(a), function_name(b));
+}
+
+static inline bool same_name(const struct function *a, const struct function *b) {
+    return a->name_hash == b->name_hash && same_text(a, b);
+}
+
+static uint64_t identity_hash(const struct function *function) {
+    return hash_word(hash_word(function->name_hash, function->hash),
+                     hash_bytes(&function->shape, sizeof function->shape));
+}
+
+// Also gives the first slot of the function's name.
+static uint32_t find(const struct catalog *catalog, const struct function *function,
+                     uint32_t *first_of_name) {
+    const struct slot *slots = catalog->slots.items;
+    *first_of_name = NO_SLOT;
+    TABLE_FOR (probe, &catalog->index, function->name_hash)
+        if (probe.id < *first_of_name && same_name(&slots[probe.id].function, function))
+            *first_of_name = probe.id;
+    if (*first_of_name == NO_SLOT || same_structure(&slots[*first_of_name].function, function))
+        return *first_of_name;
+    TABLE_FOR (probe, &catalog->index, identity_hash(function))
+        if (same_structure(&slots[probe.id].function, function) &&
+            slots[probe.id].function.name == slots[*first_of_name].function.name)
+            return probe.id;
+    return NO_SLOT;
+}
+
+// The vectors and the index have room.
+static bool add(struct catalog *catalog, const struct function *function, uint32_t first_of_name,
+                struct error *error) {
+    uint32_t id = (uint32_t)catalog->slots.count, *next = catalog->next_of_name.items, ends[SPACES];
+    struct slot *slot = &catalog->slots.items[id];
+    slot->function = *function;
+    memcpy(slot->starts, catalog->sizes, sizeof slot->starts);
+    for (enum space space = 0; space < SPACES; space++)
+        if (__builtin_add_overflow(slot->starts[space], shape_extent(&function->shape, space),
+                                   &ends[space]))
+            return fail(error, ERROR_RESOURCES,
+                        "the merged profile would pass the limit of 2^32 counters, bitmap bytes "
+                        "or value sites");
+    if (first_of_name == NO_SLOT) {
+        slot->function.name = arena_copy(&catalog->text, function_name(function));
+        if (!slot->function.name)
+            return fail_memory(error);
+        catalog->name_bytes += function->name_size;
+        catalog->names.items[catalog->names.count++] = id;
+        next[id] = NO_SLOT;
+        table_insert(&catalog->index, function->name_hash, id);
+    } else {
+        slot->function.name = catalog->slots.items[first_of_name].function.name;
+        next[id] = next[first_of_name];
+        next[first_of_name] = id;
+        table_insert(&catalog->index, identity_hash(function), id);
+    }
+    memcpy(catalog->sizes, ends, sizeof ends);
+    catalog->slots.count = catalog->next_of_name.count = id + 1;
+    return true;
+}
+
+// Fills placer->slots as far as the catalog allows, and lists the other functions as missing.
+static void find_known(const struct catalog *catalog, struct placer *placer,
+                       const struct function *functions, size_t count, bool has_hashes) {
+    const struct slot *slots = catalog->slots.items;
+    size_t known = catalog->slots.count, missing = 0;
+    uint32_t expected = placer->expected, first_of_name;
+    for (size_t i = 0; i < count; i++) {
+        const struct function *function = &functions[i];
+        uint32_t id = expected;
+        if (id >= known || !same_structure(&slots[id].function, function) ||
+            !(has_hashes ? same_name(&slots[id].function, function)
+                         : same_text(&slots[id].function, function))) {
+            if (has_hashes && i + PREFETCH_DISTANCE < count)
+                table_prefetch(&catalog->index, function[PREFETCH_DISTANCE].name_hash);
+            id = has_hashes ? find(catalog, function, &first_of_name) : NO_SLOT;
+        }
+        placer->slots.items[i] = id;
+        if (id == NO_SLOT)
+            placer->missing.items[missing++] = (uint32_t)i;
+        else
+            expected = id + 1;
+    }
+    placer->missing.count = missing;
+}
+
+// A name is hashed before it enters the catalog, so that a match there vouches for a claimed hash.
+static bool hash_missing(struct placer *placer, const struct function *functions,
+                         enum name_hashes name_hashes, struct error *error) {
+    size_t count = placer->missing.count;
+    if (!vec_resize(&placer->missing_names, count) || !vec_resize(&placer->missing_hashes, count))
+        return fail_memory(error);
+    uint64_t *hashes = placer->missing_hashes.items;
+    for (size_t i = 0; i < count; i++) {
+        const struct function *function = &functions[placer->missing.items[i]];
+        placer->missing_names.items[i] = function_name(function);
+        hashes[i] = function->name_hash;
+    }
+    if (name_hashes != NAME_HASHES_RIGHT)
+        name_hash_many(placer->missing_names.items, count, hashes);
+    for (size_t i = 0; name_hashes == NAME_HASHES_CLAIMED && i < count; i++) {
+        placer->impostor = &functions[placer->missing.items[i]];
+        if (hashes[i] != placer->impostor->name_hash)
+            return fail(error, ERROR_DAMAGED, "a function's name does not match its hash");
+    }
+    return true;
+}
+
+static bool add_missing(struct catalog *catalog, struct placer *placer,
+                        const struct function *functions, struct error *error) {
+    size_t count = placer->missing.count;
+    if (!table_reserve(&catalog->index, count) || !vec_reserve(&catalog->slots, count) ||
+        !vec_reserve(&catalog->names, count) || !vec_reserve(&catalog->next_of_name, count))
+        return fail_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count)
+            table_prefetch(&catalog->index, placer->missing_hashes.items[i + PREFETCH_DISTANCE]);
+        struct function function = functions[placer->missing.items[i]];
+        function.name_hash = placer->missing_hashes.items[i];
+        uint32_t first_of_name, id = find(catalog, &function, &first_of_name);
+        if (id == NO_SLOT) {
+            id = (uint32_t)catalog->slots.count;
+            if (!add(catalog, &function, first_of_name, error))
+                return false;
+        }
+        placer->slots.items[placer->missing.items[i]] = id;
+    }
+    return true;
+}
+
+static bool append_runs(const struct catalog *catalog, struct placer *placer, run_vec *runs,
+                        struct error *error) {
+    const uint32_t *ids = placer->slots.items;
+    for (size_t i = 0; ids && i < placer->slots.count;) {
+        uint32_t first = ids[i], end = first;
+        for (; i < placer->slots.count && ids[i] == end; i++)
+            end++;
+        struct run *run = runs->count ? &runs->items[runs->count - 1] : NULL;
+        if (!run || run->first_slot + run->slots != first) {
+            if (!vec_push(runs, (struct run){.first_slot = first}))
+                return fail_memory(error);
+            run = &runs->items[runs->count - 1];
+            memcpy(run->starts, catalog->slots.items[first].starts, sizeof run->starts);
+        }
+        const uint32_t *ends =
+            end < catalog->slots.count ? catalog->slots.items[end].starts : catalog->sizes;
+        run->slots = end - run->first_slot;
+        for (enum space space = 0; space < SPACES; space++)
+            run->sizes[space] = ends[space] - run->starts[space];
+        placer->expected = end;
+    }
+    return true;
+}
+
+bool catalog_place(struct catalog *catalog, struct placer *placer, const struct function *functions,
+                   size_t count, enum name_hashes name_hashes, run_vec *runs, struct error *error) {
+    if (count >= NO_SLOT || !vec_resize(&placer->slots, count) ||
+        !vec_resize(&placer->missing, count))
+        return fail_memory(error);
+
+    pthread_rwlock_rdlock(&catalog->lock);
+    find_known(catalog, placer, functions, count, name_hashes != NAME_HASHES_ABSENT);
+    bool ok = placer->missing.count || append_runs(catalog, placer, runs, error);
+    pthread_rwlock_unlock(&catalog->lock);
+    if (!placer->missing.count)
+        return ok;
+
+    if (!hash_missing(placer, functions, name_hashes, error))
+        return false;
+    pthread_rwlock_wrlock(&catalog->lock);
+    ok =
+        add_missing(catalog, placer, functions, error) && append_runs(catalog, placer, runs, error);
+    pthread_rwlock_unlock(&catalog->lock);
+    return ok;
+}

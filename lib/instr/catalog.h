@@ -1,0 +1,64 @@
+// Every function that any input has mentioned, held once for all threads.
+//
+// Each distinct (name, hash, shape) has a slot, and with it a place in each space of sums. Slots
+// and places are handed out in order of arrival, so the functions of a program that was seen before
+// form a few long runs, and adding up an input is a vector add over each run. A slot says nothing
+// about the result: only sums do, and a refused input never reaches them.
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/table.h"
+#include "instr/payload.h"
+
+#include <pthread.h>
+
+#define NO_SLOT UINT32_MAX
+
+struct slot {
+    struct function function; // its name is the catalog's, and has a NUL after it
+    uint32_t starts[SPACES];
+};
+
+// Consecutive slots, and what they cover of each space.
+struct run {
+    uint32_t first_slot, slots;
+    uint32_t starts[SPACES], sizes[SPACES];
+};
+
+typedef VEC(struct run) run_vec;
+
+struct catalog {
+    pthread_rwlock_t lock; // guards the rest, for as long as inputs are read
+    VEC(struct slot) slots;
+    VEC(uint32_t) names;        // the first slot of each distinct name
+    VEC(uint32_t) next_of_name; // by slot: another with the same name, or NO_SLOT
+    uint32_t sizes[SPACES];
+    struct table index;
+    struct arena text;
+    size_t name_bytes;
+};
+
+// What is known of the `name_hash` of functions to be placed.
+enum name_hashes { NAME_HASHES_ABSENT, NAME_HASHES_CLAIMED, NAME_HASHES_RIGHT };
+
+// One thread's scratch space for placing. All zeros to start with.
+struct placer {
+    uint32_t expected; // the slot after the last one placed, which usually comes next
+    VEC(uint32_t) slots;
+    VEC(uint32_t) missing;
+    VEC(struct str) missing_names;
+    VEC(uint64_t) missing_hashes;
+    const struct function *impostor; // after ERROR_DAMAGED: whose claimed name hash is wrong
+};
+
+void catalog_init(struct catalog *catalog);
+void catalog_deinit(struct catalog *catalog);
+void placer_free(struct placer *placer);
+
+// Finds or adds the slot of each function, and appends them to `runs`. Thread-safe.
+bool catalog_place(struct catalog *catalog, struct placer *placer, const struct function *functions,
+                   size_t count, enum name_hashes name_hashes, run_vec *runs, struct error *error);
+
+// Roughly the memory that it holds. Thread-safe.
+size_t catalog_bytes(struct catalog *catalog);

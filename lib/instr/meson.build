@@ -1,0 +1,38 @@
+core_sources += files(
+  'binary_ids.c',
+  'catalog.c',
+  'chain_order.c',
+  'conflicts.c',
+  'context.c',
+  'correlator.c',
+  'damage.c',
+  'indexed_reader.c',
+  'indexed_writer.c',
+  'kinds.c',
+  'name_blocks.c',
+  'profile.c',
+  'raw_addresses.c',
+  'raw_counters.c',
+  'raw_format.c',
+  'raw_layout.c',
+  'raw_match.c',
+  'raw_reader.c',
+  'reader.c',
+  'stage.c',
+  'sums.c',
+  'symbols.c',
+  'text_reader.c',
+  'text_writer.c',
+  'traces.c',
+  'value_blob.c',
+  'versions.c',
+)
+
+libelf = dependency('libelf', required: get_option('correlation'))
+libdw = dependency('libdw', required: get_option('correlation'))
+if libelf.found() and libdw.found()
+  core_sources += files('binary_dwarf.c', 'binary_elf.c')
+  core_dependencies += [libelf, libdw]
+else
+  core_sources += files('binary_unsupported.c')
+endif

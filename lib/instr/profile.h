@@ -1,0 +1,67 @@
+// A merged instrumentation profile, ready to be written or examined.
+#pragma once
+
+#include "base/name_filter.h"
+#include "base/pool.h"
+#include "base/remarks.h"
+#include "instr/context.h"
+
+// It borrows from the catalog and the context that it was made of, and ends with them.
+struct profile {
+    uint64_t flags;
+    const struct slot *slots;
+    // The first record of each name, in no particular order. Its others follow through
+    // `next_of_name`, by ascending hash.
+    const uint32_t *names, *next_of_name;
+    size_t name_count;
+    const struct payload *totals;
+    uint32_t *value_starts, *value_counts; // in totals->values, by a function's first site
+    const struct strset *binary_ids, *vtable_names;
+    const struct traces *traces;
+
+    // About the hashes of all records that were read, written or not.
+    bool has_long_hash;   // 2^60 or more
+    bool has_packed_hash; // so small that it is Clang's: rustc's all look like digests
+    unsigned digests;     // distinct ones that cannot be packed codes, up to ENOUGH_DIGESTS
+    // About the records that are written.
+    bool has_bitmaps, has_vtable_sites;
+};
+
+enum { ENOUGH_DIGESTS = 4 };
+
+struct selection {
+    bool is_sparse; // leave out functions that never ran
+    struct name_patterns patterns;
+};
+
+// Settles everything that depends on all inputs together. It rearranges the catalog and the
+// context, which can take no more inputs. Free the profile whatever the result.
+bool profile_finish(struct profile *profile, struct catalog *catalog, struct context *context,
+                    const struct selection *selection, struct pool *pool, struct remarks *remarks,
+                    struct error *error);
+void profile_free(struct profile *profile);
+
+static inline struct record profile_record(const struct profile *profile, uint32_t id) {
+    const struct slot *slot = &profile->slots[id];
+    struct record record = payload_record(profile->totals, &slot->function, slot->starts);
+    if (shape_sites(&slot->function.shape) && profile->value_counts[record.first_site]) {
+        record.values = profile->totals->values.items + profile->value_starts[record.first_site];
+        record.value_count = profile->value_counts[record.first_site];
+    }
+    return record;
+}
+
+// Visits the ids of the records of the name whose first is `first`.
+#define NAME_RECORDS_FOR(id, profile, first) \
+    for (uint32_t id = (first); id != NO_SLOT; id = (profile)->next_of_name[id])
+
+// How many names one task of a parallel loop takes.
+enum { NAMES_PER_TASK = 4096 };
+
+static inline size_t name_tasks(size_t name_count) {
+    return (name_count + NAMES_PER_TASK - 1) / NAMES_PER_TASK;
+}
+
+static inline size_t name_task_end(size_t task, size_t name_count) {
+    return MIN((task + 1) * NAMES_PER_TASK, name_count);
+}

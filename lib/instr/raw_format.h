@@ -1,0 +1,69 @@
+// The raw format: what an instrumented program dumps at exit, in its own byte order and pointer
+// size. A file is one or more profiles (a program and its shared libraries), each made of:
+//
+//     header        u64 words; which ones depends on the version
+//     binary ids
+//     records       u64 name hash, u64 hash, some pointers, then numbers of counters, value sites
+//                   and bitmap bytes; then stated padding
+//     counters      u64 each, or bytes for single-byte coverage; then stated padding
+//     bitmaps       then stated padding
+//     names         see name_blocks.h; then zeros up to a multiple of 8
+//     vtables       u64 name hash, pointer, u32 size
+//     vtable names  then zeros up to a multiple of 8
+//     value data    a blob for each record that has sites. Nothing states its length
+#pragma once
+
+#include "base/source.h"
+#include "instr/record.h"
+
+enum { RAW_OLDEST = 4, RAW_NEWEST = 11, RAW_MAX_RECORD_SIZE = 72 };
+
+// Where a record's fields are, as byte offsets; 0 if it has no such field.
+struct raw_record_format {
+    uint8_t size, pointer_size;
+    uint8_t counters_pointer, uniform_pointer, bitmap_pointer, address, values_pointer;
+    uint8_t counters, sites, site_kinds, bitmap_size;
+    bool swap;
+    bool is_relative; // pointers count from their own record, and so do not move with ASLR
+};
+
+struct raw_range {
+    uint64_t offset, size; // in the file, in bytes
+};
+
+struct raw_header {
+    uint64_t offset, magic, version_word;
+    struct raw_record_format record;
+    unsigned counter_size, vtable_size;
+    uint64_t record_count, vtable_count;
+    uint64_t counters_delta, bitmap_delta;
+    struct raw_range binary_ids, records, counters, bitmaps, names, vtables, vtable_names;
+    uint64_t values_offset;
+};
+
+// Reads the header at `offset`, and checks that the file holds everything up to the value data.
+bool raw_header_read(struct source *source, uint64_t offset, struct raw_header *header,
+                     struct error *error);
+
+// Whether the profile leaves some or all of its functions to be looked up in its binary.
+static inline bool raw_needs_binary(const struct raw_header *header) {
+    return header->version_word & FLAG_DEBUG_INFO_CORRELATED ||
+           (!header->record_count && header->counters.size);
+}
+
+static inline uint64_t raw_load_pointer(const struct raw_record_format *format, const char *at) {
+    return format->pointer_size == 8 ? load_u64(at, format->swap) : load_u32(at, format->swap);
+}
+
+// Differences of pointers wrap at the size of a pointer.
+static inline uint64_t raw_wrap(const struct raw_record_format *format, uint64_t difference) {
+    return format->pointer_size == 8 ? difference : (uint32_t)difference;
+}
+
+// A record, with its pointers as they are stored, and without its name.
+struct raw_record {
+    struct function function;
+    uint64_t counters_pointer, bitmap_pointer;
+};
+
+struct raw_record raw_record_read(const struct raw_record_format *format, const char *at);

@@ -1,0 +1,347 @@
+#include "instr/raw_layout.h"
+
+#include "base/name_hash.h"
+#include "instr/damage.h"
+
+#include <inttypes.h>
+
+// Weak functions share counters, but sharing on this scale would only make a small file take
+// unbounded memory.
+enum { MAX_SHARING = 64, SHARING_ALLOWANCE = 1 << 20, PREFETCH_DISTANCE = 8 };
+
+static void release_functions(struct raw_layout *layout) {
+    vec_free(&layout->functions);
+    for (size_t i = 0; i < COUNT_OF(layout->name_sections); i++)
+        name_section_release(&layout->name_sections[i]);
+}
+
+static void destroy(struct cached *cached) {
+    struct raw_layout *layout = (struct raw_layout *)cached;
+    release_functions(layout);
+    free(layout->records);
+    free(layout->names);
+    free(layout->vtable_names);
+    free(layout->mask);
+    vec_free(&layout->counter_copies);
+    vec_free(&layout->bitmap_copies);
+    vec_free(&layout->sites);
+    address_map_free(&layout->address_map);
+    vec_free(&layout->name_hashes);
+    buffer_free(&layout->vtable_name_list);
+    vec_free(&layout->runs);
+    free(layout);
+}
+
+struct raw_layout *raw_layout_create(void) {
+    struct raw_layout *layout = calloc(1, sizeof *layout);
+    if (layout)
+        layout->cached.destroy = destroy;
+    return layout;
+}
+
+size_t raw_layout_bytes(const struct raw_layout *layout) {
+    const struct raw_header *header = &layout->header;
+    return sizeof *layout +
+           (size_t)(2 * MIN(header->records.size, 4096) + header->records.size +
+                    header->names.size) +
+           layout->vtable_name_list.capacity + vec_bytes(&layout->counter_copies) +
+           vec_bytes(&layout->bitmap_copies) + vec_bytes(&layout->sites) +
+           vec_bytes(&layout->runs) + 6 * vec_bytes(&layout->name_hashes);
+}
+
+static bool copy_range(struct source *source, struct raw_range range, char **copy,
+                       struct error *error) {
+    *copy = array_allocate((size_t)range.size, 1);
+    return *copy ? source_copy(source, range.offset, (size_t)range.size, *copy, error)
+                 : fail_memory(error);
+}
+
+static bool make_mask(struct raw_layout *layout) {
+    const struct raw_record_format *format = &layout->header.record;
+    size_t records = (size_t)MIN(layout->header.record_count, MASK_RECORDS);
+    layout->mask = array_allocate(records, format->size);
+    // A version's absolute counter pointers are compared apart.
+    uint8_t moving[] = {format->address, format->values_pointer, format->uniform_pointer,
+                        format->is_relative ? 0 : format->counters_pointer};
+    for (size_t i = 0; layout->mask && i < records; i++) {
+        char *mask = memset(layout->mask + i * format->size, 0xff, format->size);
+        for (size_t field = 0; field < COUNT_OF(moving); field++)
+            if (moving[field])
+                memset(mask + moving[field], 0, format->pointer_size);
+    }
+    return layout->mask;
+}
+
+// A function, and where its numbers are within the sections.
+struct entry {
+    struct function function;
+    uint64_t counters, bitmap;
+    uint64_t place; // in the file, for errors
+};
+
+static bool check_extent(const char *item, const char *items, uint64_t offset, uint64_t count,
+                         unsigned width, uint64_t section_size, uint64_t place,
+                         struct error *error) {
+    if (offset >= section_size)
+        return fail_at_offset(error, place,
+                              MALFORMED "%s offset %" PRId64
+                                        " is greater than the maximum %s offset %" PRId64,
+                              item, (int64_t)offset, item, (int64_t)section_size - 1);
+    if (count * width > section_size - offset)
+        return fail_at_offset(error, place,
+                              MALFORMED "number of %s %" PRIu64
+                                        " is greater than the maximum number of %s %" PRIu64,
+                              items, count, items, (section_size - offset) / width);
+    return true;
+}
+
+static bool add_copy(raw_copy_vec *copies, struct raw_copy copy, unsigned width, bool may_join) {
+    struct raw_copy *last = may_join && copies->count ? &copies->items[copies->count - 1] : NULL;
+    if (!last || last->from + (uint64_t)last->count * width != copy.from)
+        return vec_push(copies, copy);
+    last->count += copy.count;
+    return true;
+}
+
+static bool grow_total(uint32_t *total, uint32_t added, uint64_t section_items, uint64_t place,
+                       struct error *error) {
+    if (__builtin_add_overflow(*total, added, total))
+        return fail(error, ERROR_UNSUPPORTED,
+                    "it passes the limit of 2^32 counters or bitmap bytes");
+    return *total <= section_items * MAX_SHARING + SHARING_ALLOWANCE ||
+           fail_at_offset(error, place, MALFORMED "too many records share the same counters");
+}
+
+static bool add_entry(struct raw_layout *layout, struct entry *entry, struct error *error) {
+    const struct raw_header *header = &layout->header;
+    struct shape *shape = &entry->function.shape;
+    unsigned width = header->counter_size;
+    bool is_temporal = header->version_word & FLAG_TEMPORAL;
+    uint32_t timestamp = is_temporal ? TIMESTAMP_SIZE / width : 0;
+    if (shape->counters <= timestamp)
+        return fail_at_offset(error, entry->place, MALFORMED "number of counters is zero");
+    if (!check_extent("counter", "counters", entry->counters, shape->counters, width,
+                      header->counters.size, entry->place, error))
+        return false;
+    shape->counters -= timestamp;
+    struct raw_copy counters = {entry->counters + (uint64_t)timestamp * width, layout->counters,
+                                shape->counters, (uint32_t)layout->functions.count};
+    if (!grow_total(&layout->counters, shape->counters, header->counters.size, entry->place, error))
+        return false;
+    bool ok = add_copy(&layout->counter_copies, counters, width, !is_temporal);
+
+    if (shape->bitmap_size) {
+        struct raw_copy bitmap = {entry->bitmap, layout->bitmap_bytes, .count = shape->bitmap_size};
+        if (!check_extent("bitmap", "bitmap bytes", entry->bitmap, shape->bitmap_size, 1,
+                          header->bitmaps.size, entry->place, error) ||
+            !grow_total(&layout->bitmap_bytes, shape->bitmap_size, header->bitmaps.size,
+                        entry->place, error))
+            return false;
+        ok = ok && add_copy(&layout->bitmap_copies, bitmap, 1, true);
+    }
+    if (shape_sites(shape)) {
+        struct site_counts sites;
+        memcpy(sites.of_kind, shape->sites, sizeof sites.of_kind);
+        ok = ok && vec_push(&layout->sites, sites);
+        layout->has_call_sites |= shape->sites[VALUE_CALL_TARGET] > 0;
+        layout->has_vtable_sites |= shape->sites[VALUE_VTABLE] > 0;
+    }
+    return (ok && vec_push(&layout->functions, entry->function)) || fail_memory(error);
+}
+
+static bool add_own_records(struct raw_layout *layout, struct error *error) {
+    const struct raw_header *header = &layout->header;
+    const struct raw_record_format *format = &header->record;
+    if (!vec_reserve(&layout->functions, header->record_count))
+        return fail_memory(error);
+    for (size_t at = 0; at < header->records.size; at += format->size) {
+        struct raw_record record = raw_record_read(format, layout->records + at);
+        uint64_t base = format->is_relative ? at : 0;
+        struct entry entry = {
+            record.function,
+            raw_wrap(format, record.counters_pointer + base - header->counters_delta),
+            raw_wrap(format, record.bitmap_pointer + base - header->bitmap_delta),
+            header->records.offset + at,
+        };
+        if (!add_entry(layout, &entry, error))
+            return false;
+    }
+    return true;
+}
+
+// A binary describes an inline function once for each object file that defined it, but the linker
+// kept one set of counters. The descriptions of the others point at that set, or outside.
+static bool add_described(struct raw_layout *layout, struct entry *entry, uint8_t *is_claimed,
+                          struct error *error) {
+    entry->place = layout->header.offset;
+    entry->counters -= layout->binary->counters.address;
+    entry->bitmap -= layout->binary->bitmaps.address;
+    // Value data would follow the profile's own records, so a described function has none.
+    memset(entry->function.shape.sites, 0, sizeof entry->function.shape.sites);
+    if (entry->counters >= layout->header.counters.size || is_claimed[entry->counters])
+        return true;
+    is_claimed[entry->counters] = true;
+    return add_entry(layout, entry, error);
+}
+
+static bool add_binary_functions(struct raw_layout *layout, struct error *error) {
+    const struct binary *binary = layout->binary;
+    const struct raw_record_format *format = &layout->header.record;
+    // The section's last record may lack its padding.
+    size_t records = (binary->records.size + 7) / format->size;
+    uint8_t *is_claimed = array_allocate_zeroed((size_t)layout->header.counters.size, 1);
+    bool ok = (is_claimed && vec_reserve(&layout->functions, records + binary->probes.count)) ||
+              fail_memory(error);
+    for (size_t i = 0; ok && i < records; i++) {
+        char bytes[RAW_MAX_RECORD_SIZE] = {0};
+        struct str rest = str_skip(binary->records, i * format->size);
+        memcpy(bytes, rest.data, MIN(rest.size, format->size));
+        struct raw_record record = raw_record_read(format, bytes);
+        struct entry entry = {record.function, record.counters_pointer,
+                              .bitmap = record.bitmap_pointer};
+        ok = add_described(layout, &entry, is_claimed, error);
+    }
+    for (size_t i = 0; ok && i < binary->probes.count; i++) {
+        const struct probe *probe = &binary->probes.items[i];
+        struct entry entry = {{probe->name.data,
+                               name_hash(probe->name),
+                               probe->hash,
+                               {.counters = probe->counters},
+                               (uint32_t)probe->name.size},
+                              .counters = probe->counters_address};
+        ok = add_described(layout, &entry, is_claimed, error);
+    }
+    free(is_claimed);
+    return ok;
+}
+
+static uint32_t first_with_hash(const struct table *index, const struct function *functions,
+                                uint64_t name_hash) {
+    TABLE_FOR (probe, index, name_hash)
+        if (functions[probe.id].name_hash == name_hash)
+            return probe.id;
+    return NO_SLOT;
+}
+
+static void offer_names(const struct name_block *block, const struct table *index,
+                        struct function *functions) {
+    for (size_t i = 0; i < block->names.count; i++) {
+        if (i + PREFETCH_DISTANCE < block->names.count)
+            table_prefetch(index, block->hashes[i + PREFETCH_DISTANCE]);
+        uint32_t id = first_with_hash(index, functions, block->hashes[i]);
+        if (id != NO_SLOT && !functions[id].name) {
+            functions[id].name = block->names.items[i].data;
+            functions[id].name_size = (uint32_t)block->names.items[i].size;
+        }
+    }
+}
+
+// Records refer to names by hash. Names can far outnumber them, so it is records that are indexed.
+static bool attach_names(struct raw_layout *layout, struct error *error) {
+    struct function *functions = layout->functions.items;
+    size_t count = layout->functions.count;
+    struct table index = {0};
+    if (!table_reserve(&index, count))
+        return fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        if (first_with_hash(&index, functions, functions[i].name_hash) == NO_SLOT)
+            table_insert(&index, functions[i].name_hash, (uint32_t)i);
+    for (size_t i = 0; i < COUNT_OF(layout->name_sections); i++)
+        VEC_FOR (block, &layout->name_sections[i].blocks)
+            offer_names(*block, &index, functions);
+
+    size_t named = 0;
+    for (; named < count; named++) {
+        struct function *function = &functions[named];
+        if (function->name)
+            continue;
+        const struct function *twin =
+            &functions[first_with_hash(&index, functions, function->name_hash)];
+        if (!twin->name)
+            break;
+        function->name = twin->name;
+        function->name_size = twin->name_size;
+    }
+    table_free(&index);
+    const struct raw_header *header = &layout->header;
+    return named == count ||
+           fail_at_offset(error,
+                          header->records.offset +
+                              MIN(named, header->record_count) * header->record.size,
+                          MALFORMED "the name of a function is missing");
+}
+
+static bool load_names(struct raw_layout *layout, const struct reader_options *options,
+                       struct error *error) {
+    const struct raw_header *header = &layout->header;
+    struct str names = {layout->names, (size_t)header->names.size};
+    struct str vtable_names = {layout->vtable_names, (size_t)header->vtable_names.size};
+    if (!name_section_load(&layout->name_sections[0], names, header->names.offset, options->cache,
+                           options->pool, error) ||
+        !name_section_unpack(vtable_names, header->vtable_names.offset, &layout->vtable_name_list,
+                             error))
+        return false;
+    if (layout->binary && !name_section_load(&layout->name_sections[1], layout->binary->names, 0,
+                                             options->cache, options->pool, error)) {
+        error_prefix(error, layout->binary->path);
+        return false;
+    }
+    return attach_names(layout, error);
+}
+
+static int compare_copies(const void *left, const void *right) {
+    const struct raw_copy *a = left, *b = right;
+    return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
+}
+
+// So that a file is read from front to back, whatever order the linker chose.
+static void sort_copies(raw_copy_vec *copies) {
+    for (size_t i = 1; i < copies->count; i++) {
+        if (copies->items[i - 1].from > copies->items[i].from) {
+            vec_sort(copies, compare_copies);
+            return;
+        }
+    }
+}
+
+static bool index_functions(struct raw_layout *layout) {
+    const struct raw_header *header = &layout->header;
+    if (layout->has_call_sites || header->version_word & FLAG_TEMPORAL) {
+        if (!vec_resize(&layout->name_hashes, layout->functions.count))
+            return false;
+        for (size_t i = 0; i < layout->functions.count; i++)
+            layout->name_hashes.items[i] = layout->functions.items[i].name_hash;
+    }
+    if (!layout->has_call_sites)
+        return true;
+    if (!vec_reserve(&layout->address_map.addresses, header->record_count))
+        return false;
+    addresses_gather(&layout->address_map.addresses, &header->record, layout->records,
+                     (size_t)header->record_count);
+    return address_map_index(&layout->address_map);
+}
+
+bool raw_layout_decode(struct raw_layout *layout, const struct raw_header *header,
+                       const struct binary *binary, struct source *source,
+                       const struct reader_options *options, struct error *error) {
+    layout->header = *header;
+    layout->binary = binary;
+    if (!copy_range(source, header->records, &layout->records, error) ||
+        !copy_range(source, header->names, &layout->names, error) ||
+        !copy_range(source, header->vtable_names, &layout->vtable_names, error) ||
+        !add_own_records(layout, error) || (binary && !add_binary_functions(layout, error)) ||
+        !load_names(layout, options, error))
+        return false;
+    if (!make_mask(layout) || !index_functions(layout))
+        return fail_memory(error);
+    sort_copies(&layout->counter_copies);
+    sort_copies(&layout->bitmap_copies);
+    layout->function_count = layout->functions.count;
+    if (!options->bind)
+        return true;
+    struct batch batch = {layout->functions.items, layout->functions.count,
+                          .name_hashes = NAME_HASHES_RIGHT};
+    bool ok = options->bind(options->bind_argument, &batch, &layout->runs, error);
+    release_functions(layout);
+    return ok;
+}

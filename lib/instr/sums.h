@@ -1,0 +1,32 @@
+// One thread's totals, by the catalog's numbering. Every operation on them is associative and
+// commutative, which is why the result depends neither on the threads nor on the inputs' order:
+// counts add and stop at 2^64 - 1, pseudo counts take the larger, bitmaps OR. Whatever does depend
+// on the whole (limits, conflicts, the order of values) is left until all is added.
+#pragma once
+
+#include "base/input.h"
+#include "instr/catalog.h"
+
+// All zeros is empty. The arrays reach only as far as something has been added.
+struct sums {
+    struct payload totals;      // its values are in no order, and each is there once
+    struct table value_index;   // over totals.values
+    VEC(uint32_t) first_inputs; // by slot: the earliest input that fed it, or NO_INPUT
+    count_vec unknown_counts;   // scratch
+};
+
+// Both return false if there is no memory, and then leave the sums unfit for use.
+bool sums_add(struct sums *sums, const run_vec *runs, const struct payload *payload,
+              uint64_t weight, uint32_t input);
+bool sums_combine(struct sums *into, const struct sums *from);
+
+// Makes the arrays cover the whole catalog.
+bool sums_cover(struct sums *sums, const struct catalog *catalog);
+void sums_free(struct sums *sums);
+
+// Adds to a value's count, and notes an overflow.
+static inline void value_add(struct value *into, const struct value *from) {
+    uint64_t count = saturating_add(into->count, from->count);
+    into->overflowed |= from->overflowed | (count - into->count != from->count);
+    into->count = count;
+}
