@@ -1,0 +1,26 @@
+// A subcommand: its options, and what it does with them.
+#pragma once
+
+#include "options.h"
+
+struct invocation {
+    const char *program; // the name that it was started under
+    word_vec operands;
+};
+
+struct command {
+    const char *name;
+    const char *operands; // for the help
+    const char *summary;
+    const struct option_group *groups; // up to one without a title
+    const void *defaults;
+    size_t settings_size;
+    // Gets a copy of the defaults with the options applied, and returns the exit status.
+    int (*run)(void *settings, const struct invocation *invocation);
+    int trouble_status; // for a wrong command line, if that is not 1
+};
+
+// Up to a NULL.
+extern const struct command *const COMMANDS[];
+
+extern const struct command merge_command, show_command, overlap_command, order_command;

@@ -1,0 +1,88 @@
+#include "help.h"
+#include "instr/versions.h"
+#include "llvm_release.h"
+#include "messages.h"
+#include "print.h"
+
+#include <signal.h>
+
+static int print_help(const struct parsed *parsed, const char *program,
+                      const struct command *command) {
+    struct buffer text = {0};
+    struct error error;
+    unsigned llvm;
+    if (parsed->wants_help && command)
+        help_put_command(&text, program, command);
+    else if (parsed->wants_help)
+        help_put_overview(&text, program);
+    else if (llvm_release(NO_RELEASE_OPTION, program, &llvm, &error))
+        help_put_version(&text, llvm ? llvm : DEFAULT_LLVM);
+    else
+        return say_failure(&error);
+    return print_all("-", &text);
+}
+
+static int run_command(const struct command *command, const char *program, const char *const *words,
+                       size_t count) {
+    void *settings = malloc(command->settings_size);
+    if (!settings) {
+        say_error("out of memory");
+        return MAX(command->trouble_status, EXIT_FAILURE);
+    }
+    memcpy(settings, command->defaults, command->settings_size);
+    struct parsed parsed = {0};
+    struct error error;
+    int status = MAX(command->trouble_status, EXIT_FAILURE);
+    if (!options_parse(command->groups, words, count, settings, &parsed, &error))
+        say_plain("%s: %s (see '%s %s --help')", program, error.text, program, command->name);
+    else if (parsed.wants_help || parsed.wants_version)
+        status = print_help(&parsed, program, command);
+    else
+        status = command->run(settings, &(struct invocation){program, parsed.operands});
+    options_free(command->groups, settings, &parsed);
+    free(settings);
+    return status;
+}
+
+static int run_without_command(const char *program, const char *word) {
+    static const struct option_group none = {0};
+    struct parsed parsed = {0};
+    struct error error;
+    options_parse(&none, &word, 1, NULL, &parsed, &error);
+    options_free(&none, NULL, &parsed);
+    if (parsed.wants_help || parsed.wants_version)
+        return print_help(&parsed, program, NULL);
+    const struct command *nearest = &merge_command;
+    for (const struct command *const *command = COMMANDS; *command; command++)
+        if (edit_distance(str_from(word), str_from((*command)->name)) <
+            edit_distance(str_from(word), str_from(nearest->name)))
+            nearest = *command;
+    say_plain("%s: Unknown subcommand '%s'. Did you mean '%s'? (see '%s --help')", program, word,
+              nearest->name, program);
+    return EXIT_FAILURE;
+}
+
+static int run(const char *program, const word_vec *words) {
+    if (!words->count) {
+        say_plain("%s: No subcommand specified! Run %s --help for usage.", program, program);
+        return EXIT_FAILURE;
+    }
+    for (const struct command *const *command = COMMANDS; *command; command++)
+        if (strcmp(words->items[0], (*command)->name) == 0)
+            return run_command(*command, program, words->items + 1, words->count - 1);
+    return run_without_command(program, words->items[0]);
+}
+
+int main(int argc, char **argv) {
+    // Past a file-size limit a write should fail, and be reported, not end the process.
+    signal(SIGXFSZ, SIG_IGN);
+    const char *path = argc ? argv[0] : "profmerge", *slash = strrchr(path, '/');
+    struct arguments arguments = {0};
+    struct error error;
+    bool ok = true;
+    for (int i = 1; ok && i < argc; i++)
+        ok = arguments_add(&arguments, argv[i], &error);
+    int status = ok ? run(slash ? slash + 1 : path, &arguments.words) : say_failure(&error);
+    arguments_free(&arguments);
+    return status;
+}

@@ -1,0 +1,12 @@
+// profmerge overlap is refused by name.
+#include "command.h"
+#include "messages.h"
+
+static int run(void *settings, const struct invocation *invocation) {
+    (void)settings, (void)invocation;
+    say_error("overlap is not supported");
+    return EXIT_FAILURE;
+}
+
+const struct command overlap_command = {
+    "overlap", "", "Not supported", (const struct option_group[]){{0}}, "", 1, .run = run};

@@ -1,0 +1,31 @@
+// profmerge overlap: what its parts share.
+#pragma once
+
+#include "base/source.h"
+#include "document.h"
+#include "merge/merger.h"
+#include "sample/overlap_sample.h"
+
+struct overlap_settings {
+    const char *output, *function;
+    enum family_choice family;
+    enum show_format format;
+    uint64_t value_cutoff;
+    double fail_under; // in percent
+    bool context_sensitive;
+    struct sample_overlap_settings sample;
+};
+
+// Two open profiles of one family, and what comparing them gives.
+struct comparison {
+    const struct overlap_settings *settings;
+    const char *base_path, *test_path;
+    struct source *base, *test;
+    struct pool *pool;
+    struct buffer *out;        // for llvm-profdata's text, unless there is a document
+    struct document *document; // NULL, or an open map that has "family", "base" and "test"
+    double percent;            // the result that --fail-under judges
+};
+
+// Errors name the file.
+bool overlap_instr(struct comparison *comparison, struct error *error);

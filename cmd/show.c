@@ -1,0 +1,179 @@
+// profmerge show: its options, and the choice of what shows a file.
+#include "show.h"
+
+#include "base/histogram.h"
+#include "base/text.h"
+#include "messages.h"
+
+#include <sys/stat.h>
+
+#define S struct show_settings
+static const struct option COMMON_OPTIONS[] = {
+    {"output", "FILE", "Write to FILE (default: standard output)", TEXT_IN(S, output),
+     .letter = 'o'},
+    {"show-format", "text|json|yaml", "The form of the output", CHOICE_IN(S, format)},
+    {"json", NULL, "The same as --show-format=json", SELECT_IN(S, format, SHOW_JSON)},
+    {"instr", NULL, "Expect an instrumentation profile (default: go by content)",
+     SELECT_IN(S, family, FAMILY_INSTR)},
+    {"sample", NULL, "Expect a sample profile", SELECT_IN(S, family, FAMILY_SAMPLE)},
+    {"all-functions", NULL, "Show every function", FLAG_IN(S, all_functions)},
+    {"function", "TEXT", "Show the functions whose names hold TEXT", TEXT_IN(S, function)},
+    {"topn", "N", "List the N functions with the largest counts", NUMBER_IN(S, top_count)},
+    {"hot-func-list", NULL, "List the hot functions", FLAG_IN(S, hot_functions)},
+    {"detailed-summary", NULL, "Show how few counters hold each share of the total",
+     FLAG_IN(S, detailed_summary)},
+    {"detailed-summary-cutoffs", "N,...", "The shares for that summary, in millionths",
+     LIST_IN(S, cutoff_lists)},
+    {"show-prof-sym-list", NULL, "List the symbols of a sample profile, or of --debug-info",
+     FLAG_IN(S, symbol_list)},
+    {"show-sec-info-only", NULL, "Show only the sections of an extensible binary sample profile",
+     FLAG_IN(S, section_info)},
+    {"memory", NULL, "MemProf profiles cannot be read", REFUSED},
+    {"profiled-binary", NULL, "it is for MemProf profiles, which cannot be read", REFUSED},
+    {0},
+};
+
+static const struct option INSTR_OPTIONS[] = {
+    {"counts", NULL, "Show the counters of the functions shown", FLAG_IN(S, counts)},
+    {"ic-targets", NULL, "Show their indirect call targets", FLAG_IN(S, call_targets)},
+    {"memop-sizes", NULL, "Show the sizes of their memory operations", FLAG_IN(S, memop_sizes)},
+    {"show-vtables", NULL, "Show their vtables", FLAG_IN(S, vtables)},
+    {"text", NULL, "Show them in the text profile format", FLAG_IN(S, as_text_profile)},
+    {"showcs", NULL, "Show context-sensitive records in place of the others",
+     FLAG_IN(S, context_sensitive)},
+    {"covered", NULL, "List only the names of the functions that ran", FLAG_IN(S, only_covered)},
+    {"value-cutoff", "N", "Pass over functions whose largest count is below N",
+     NUMBER_IN(S, value_cutoff)},
+    {"list-below-cutoff", NULL, "List just those functions", FLAG_IN(S, only_below_cutoff)},
+    {"binary-ids", NULL, "Show the build ids of the profiled binaries", FLAG_IN(S, binary_ids)},
+    {"profile-version", NULL, "Show the format version", FLAG_IN(S, version)},
+    {"temporal-profile-traces", NULL, "Show the temporal traces", FLAG_IN(S, traces)},
+    {"debug-info", "FILE", "Show the functions that FILE's debug info describes",
+     TEXT_IN(S, debug_info)},
+    {"max-debug-info-correlation-warnings", "N",
+     "Print at most N warnings about that debug info (default: 5; 0: all)",
+     NUMBER_IN(S, max_correlation_warnings)},
+    {0},
+};
+#undef S
+
+typedef VEC(uint32_t) cutoff_vec;
+
+static int compare_cutoffs(const void *a, const void *b) {
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static bool parse_cutoffs(const word_vec *lists, cutoff_vec *cutoffs, struct error *error) {
+    VEC_FOR (list, lists) {
+        for (struct str rest = str_from(*list); rest.size;) {
+            uint64_t cutoff;
+            if (!parse_any_base(text_trim(text_split(&rest, ',')), &cutoff) ||
+                cutoff > CUTOFF_SCALE)
+                return fail(error, ERROR_USAGE,
+                            "for the --detailed-summary-cutoffs option: '%s' is not a list of "
+                            "numbers from 0 to %d",
+                            *list, CUTOFF_SCALE);
+            if (!vec_push(cutoffs, (uint32_t)cutoff))
+                return fail_memory(error);
+        }
+    }
+    vec_sort(cutoffs, compare_cutoffs);
+    return cutoffs->count || vec_append(cutoffs, DEFAULT_CUTOFFS, DEFAULT_CUTOFF_COUNT) ||
+           fail_memory(error);
+}
+
+static int show_file(struct showing *showing) {
+    struct source source = {0};
+    struct error error;
+    showing->source = &source;
+    bool is_open = source_open(&source, showing->path, &error);
+    enum format format;
+    enum family_choice family = showing->settings->family;
+    bool ok = is_open && source_format(&source, &format, &error) &&
+              (family_is_sample(family, format) ? show_sample : show_instr)(showing, &error);
+    showing->source = NULL;
+    source_free(&source);
+    if (ok)
+        return EXIT_SUCCESS;
+    return is_open && error.kind == ERROR_FILE ? say_failure(&error)
+                                               : say_input_failure(showing->path, &error);
+}
+
+static int show_files(const struct show_settings *settings, const word_vec *paths,
+                      struct output *output) {
+    struct error error;
+    cutoff_vec cutoffs = {0};
+    struct showing showing = {settings, .pool = pool_create(pool_available_threads()),
+                              .output = output};
+    bool ok = (showing.pool || fail_memory(&error)) &&
+              parse_cutoffs(&settings->cutoff_lists, &cutoffs, &error);
+    int status = ok ? EXIT_SUCCESS : say_failure(&error);
+    showing.cutoffs = cutoffs.items;
+    showing.cutoff_count = cutoffs.count;
+    for (size_t i = 0; status == EXIT_SUCCESS && i < paths->count; i++) {
+        showing.path = paths->items[i];
+        status = show_file(&showing);
+    }
+    pool_destroy(showing.pool);
+    vec_free(&cutoffs);
+    return status;
+}
+
+static bool would_overwrite(const char *input, const char *output) {
+    struct stat a, b;
+    if (strcmp(output, "-") == 0)
+        return false;
+    return strcmp(input, output) == 0 ||
+           (stat(input, &a) == 0 && stat(output, &b) == 0 && S_ISREG(a.st_mode) &&
+            a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+}
+
+static int run(void *argument, const struct invocation *invocation) {
+    const struct show_settings *settings = argument;
+    if (!invocation->operands.count && !*settings->debug_info) {
+        say_error("the positional argument '<profdata-file>' is required unless '--debug-info' is "
+                  "provided");
+        return EXIT_FAILURE;
+    }
+    VEC_FOR (path, &invocation->operands) {
+        if (would_overwrite(*path, settings->output)) {
+            say_plain("%s show: Input file name cannot be the same as the output file name!",
+                      invocation->program);
+            return EXIT_FAILURE;
+        }
+    }
+    if (settings->all_functions && *settings->function)
+        say_warning("-function argument ignored: showing all functions");
+
+    struct output output;
+    struct error error;
+    if (!output_open(&output, settings->output, &error))
+        return say_failure(&error);
+    int status = !*settings->debug_info ? show_files(settings, &invocation->operands, &output)
+                 : show_debug_info(settings, &output, &error) ? EXIT_SUCCESS
+                                                              : say_failure(&error);
+    if (status == EXIT_SUCCESS && !output_commit(&output, &error))
+        status = say_failure(&error);
+    output_close(&output);
+    return status;
+}
+
+const struct command show_command = {
+    .name = "show",
+    .operands = "FILE...",
+    .summary = "Show what a profile holds",
+    .groups =
+        (const struct option_group[]){
+            {"Options", COMMON_OPTIONS, 0},
+            {"Instrumentation profiles", INSTR_OPTIONS, 0},
+            {"Sample profiles", SAMPLE_SHOW_OPTIONS, offsetof(struct show_settings, sample)},
+            {0},
+        },
+    .defaults = &(const struct show_settings){.output = "-",
+                                              .function = "",
+                                              .debug_info = "",
+                                              .max_correlation_warnings = 5,
+                                              .sample = SAMPLE_SHOW_DEFAULTS},
+    .settings_size = sizeof(struct show_settings),
+    .run = run,
+};

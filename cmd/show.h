@@ -1,0 +1,51 @@
+// profmerge show: what its parts share.
+#pragma once
+
+#include "base/output.h"
+#include "base/source.h"
+#include "command.h"
+#include "document.h"
+#include "merge/merger.h"
+#include "sample/show_sample.h"
+
+struct show_settings {
+    const char *output, *function, *debug_info;
+    enum family_choice family;
+    enum show_format format;
+    uint64_t top_count, value_cutoff, max_correlation_warnings;
+    word_vec cutoff_lists;
+    bool all_functions, counts, as_text_profile, only_covered, only_below_cutoff, context_sensitive;
+    bool call_targets, memop_sizes, vtables;
+    bool detailed_summary, hot_functions, binary_ids, version, traces;
+    bool symbol_list, section_info;
+    struct sample_show_settings sample;
+};
+
+// Whether the user asked to see a function of this name.
+static inline bool show_chooses(const struct show_settings *settings, struct str name) {
+    return settings->all_functions ||
+           (*settings->function &&
+            memmem(name.data, name.size, settings->function, strlen(settings->function)));
+}
+
+// Whether a record counts at all: the two passes of an IR profile are shown apart.
+static inline bool show_covers(const struct show_settings *settings, bool is_ir,
+                               const struct function *function) {
+    return !is_ir || !!(function->hash & HASH_CONTEXT_SENSITIVE) == settings->context_sensitive;
+}
+
+// One file to be shown.
+struct showing {
+    const struct show_settings *settings;
+    const char *path;
+    struct source *source;
+    struct pool *pool;
+    struct output *output;
+    const uint32_t *cutoffs; // for the detailed summary, ascending
+    size_t cutoff_count;
+};
+
+// An error of kind ERROR_FILE is taken to name its file already; others get the input's name.
+bool show_instr(const struct showing *showing, struct error *error);
+bool show_debug_info(const struct show_settings *settings, struct output *output,
+                     struct error *error);

@@ -1,0 +1,40 @@
+// What the merge driver needs from a family of profiles: instrumentation or sample.
+//
+// A family has one shared state for a merge, and one context for each thread. Reading puts an input
+// into the context's stage; only committing makes it count.
+#pragma once
+
+#include "base/input.h"
+#include "base/output.h"
+#include "base/remarks.h"
+#include "base/source.h"
+#include "base/stats.h"
+
+struct merge_options;
+
+struct family {
+    const char *name;
+
+    // These two return NULL if there is no memory. The options outlive the shared state.
+    void *(*create)(const struct merge_options *options, struct pool *pool);
+    void *(*context_create)(void *shared);
+    void (*context_destroy)(void *context);
+    void (*destroy)(void *shared);
+
+    // The source is not empty. `facts` may borrow from the context until its next call. An error
+    // of kind ERROR_RESOURCES ends the merge; any other makes the input a bad one.
+    bool (*read)(void *context, struct source *source, struct input_facts *facts,
+                 struct stats *stats, struct error *error);
+    // These two fail only for lack of memory, which ends the merge. Neither the order of commits
+    // nor that of combining may show in the result. The pool's threads may combine several pairs
+    // at once.
+    bool (*commit)(void *context, uint32_t input, uint64_t weight);
+    bool (*combine)(void *into, void *from);
+
+    // Makes the result out of the one context that is left, which lasts as long as the result.
+    bool (*finish)(void *shared, void *context, const struct input *inputs, size_t count,
+                   struct remarks *remarks, struct error *error);
+    bool (*write)(void *shared, struct output *output, struct error *error);
+};
+
+extern const struct family instr_family, sample_family;

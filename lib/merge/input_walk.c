@@ -1,0 +1,192 @@
+// Looks at the paths of an input list, and walks its directories.
+#include "base/output.h"
+#include "base/strset.h"
+#include "merge/input_list.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PATHS_PER_TASK = 256, ASSUMED_STREAM_SIZE = 4 << 20 };
+
+struct identity {
+    uint64_t device, inode;
+};
+
+struct sighting {
+    struct identity identity;
+    mode_t mode;
+    int failure; // an errno value
+};
+
+struct look {
+    input_vec *paths;
+    struct sighting *sightings;
+};
+
+struct walker {
+    struct input_list *list;
+    struct pool *pool;
+    input_vec found;
+    struct strset walked;  // identities, within one named directory
+    struct strset streams; // identities of what can be read only once
+    bool has_output;
+    struct identity output;
+    const char *output_in_walk;
+};
+
+static bool look_at_paths(void *argument, size_t task, struct error *error) {
+    (void)error;
+    struct look *look = argument;
+    for (size_t i = task * PATHS_PER_TASK; i < MIN((task + 1) * PATHS_PER_TASK, look->paths->count);
+         i++) {
+        struct input *input = &look->paths->items[i];
+        struct stat status;
+        bool is_standard_input = strcmp(input->path, "-") == 0;
+        if ((is_standard_input ? fstat(STDIN_FILENO, &status) : stat(input->path, &status)) != 0) {
+            look->sightings[i] = (struct sighting){.failure = errno};
+            continue;
+        }
+        look->sightings[i] = (struct sighting){
+            {status.st_dev, status.st_ino}, .mode = is_standard_input ? S_IFIFO : status.st_mode};
+        input->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : ASSUMED_STREAM_SIZE;
+    }
+    return true;
+}
+
+// Gives an array for the caller to free, or NULL.
+static struct sighting *look_at(input_vec *paths, struct pool *pool, struct error *error) {
+    struct look look = {paths, array_allocate(paths->count, sizeof *look.sightings)};
+    if (!look.sightings)
+        (void)fail_memory(error);
+    else
+        pool_run(pool, (paths->count + PATHS_PER_TASK - 1) / PATHS_PER_TASK, look_at_paths, &look,
+                 error);
+    return look.sightings;
+}
+
+// Notes the identity, and says through `is_new` whether this is the first time.
+static bool note(struct strset *seen, const struct identity *identity, bool *is_new,
+                 struct error *error) {
+    size_t before = seen->strings.count;
+    bool ok = strset_add(seen, (struct str){(const char *)identity, sizeof *identity}, NULL);
+    *is_new = seen->strings.count > before;
+    return ok || fail_memory(error);
+}
+
+static bool is_output(const struct walker *walker, const struct sighting *sighting) {
+    return walker->has_output && sighting->identity.device == walker->output.device &&
+           sighting->identity.inode == walker->output.inode;
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(((const struct input *)a)->path, ((const struct input *)b)->path);
+}
+
+static bool add_entry(struct walker *walker, const struct input *directory, const char *name,
+                      input_vec *entries) {
+    size_t length = strlen(directory->path), size = strlen(name) + 1;
+    char *path = arena_allocate(&walker->list->paths, length + 1 + size);
+    if (!path)
+        return false;
+    char *at = mempcpy(path, directory->path, length);
+    if (at[-1] != '/')
+        *at++ = '/';
+    memcpy(at, name, size);
+    return vec_push(entries, (struct input){.path = path, .weight = directory->weight});
+}
+
+static bool read_directory(struct walker *walker, const struct input *directory, input_vec *entries,
+                           struct error *error) {
+    DIR *stream = opendir(directory->path);
+    if (!stream)
+        return fail_system(error, errno, directory->path);
+    bool ok = true;
+    while (ok) {
+        errno = 0;
+        const struct dirent *entry = readdir(stream);
+        if (!entry) {
+            ok = !errno || fail_system(error, errno, directory->path);
+            break;
+        }
+        const char *name = entry->d_name;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && !output_is_leftover(name))
+            ok = add_entry(walker, directory, name, entries) || fail_memory(error);
+    }
+    closedir(stream);
+    vec_sort(entries, compare_paths);
+    return ok;
+}
+
+static bool walk(struct walker *walker, const struct input *input, const struct sighting *sighting,
+                 struct error *error) {
+    // A dangling link, or a file that has just gone, is no input.
+    if (sighting->failure)
+        return sighting->failure == ENOENT || sighting->failure == ELOOP ||
+               fail_system(error, sighting->failure, input->path);
+    bool is_new;
+    if (!note(&walker->walked, &sighting->identity, &is_new, error))
+        return false;
+    if (is_output(walker, sighting))
+        walker->output_in_walk = input->path;
+    else if (is_new && S_ISREG(sighting->mode))
+        return vec_push(&walker->found, *input) || fail_memory(error);
+    if (!is_new || !S_ISDIR(sighting->mode))
+        return true;
+
+    input_vec entries = {0};
+    struct sighting *sightings = read_directory(walker, input, &entries, error)
+                                     ? look_at(&entries, walker->pool, error)
+                                     : NULL;
+    bool ok = sightings;
+    for (size_t i = 0; ok && i < entries.count; i++)
+        ok = walk(walker, &entries.items[i], &sightings[i], error);
+    free(sightings);
+    vec_free(&entries);
+    return ok;
+}
+
+static bool add_named(struct walker *walker, const struct input *input,
+                      const struct sighting *sighting, struct error *error) {
+    if (sighting->failure)
+        return fail_system(error, sighting->failure, input->path);
+    if (S_ISDIR(sighting->mode)) {
+        bool ok = walk(walker, input, sighting, error);
+        strset_free(&walker->walked);
+        return ok;
+    }
+    bool is_new = true;
+    if (S_ISFIFO(sighting->mode) && !note(&walker->streams, &sighting->identity, &is_new, error))
+        return false;
+    if (!is_new)
+        return fail(error, ERROR_USAGE,
+                    "%s: a pipe can be read only once: give it a weight to count it twice",
+                    input->path);
+    walker->list->names_output |= is_output(walker, sighting);
+    return vec_push(&walker->found, *input) || fail_memory(error);
+}
+
+bool input_list_expand(struct input_list *list, const char *output, struct pool *pool,
+                       struct error *error) {
+    struct walker walker = {list, .pool = pool};
+    struct stat status;
+    if (output && strcmp(output, "-") != 0 && stat(output, &status) == 0) {
+        walker.has_output = S_ISREG(status.st_mode);
+        walker.output = (struct identity){status.st_dev, status.st_ino};
+    }
+    struct sighting *sightings = look_at(&list->inputs, pool, error);
+    bool ok = sightings && (vec_reserve(&walker.found, list->inputs.count) || fail_memory(error));
+    for (size_t i = 0; ok && i < list->inputs.count; i++)
+        ok = add_named(&walker, &list->inputs.items[i], &sightings[i], error);
+    free(sightings);
+    strset_free(&walker.streams);
+    vec_free(&list->inputs);
+    list->inputs = walker.found;
+    if (ok && walker.output_in_walk && !list->names_output)
+        return fail(error, ERROR_USAGE,
+                    "%s: the output is in a directory of inputs, where merging it could count runs "
+                    "twice and skipping it could lose them: remove it, or name it as an input",
+                    walker.output_in_walk);
+    return ok;
+}

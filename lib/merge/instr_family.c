@@ -1,0 +1,133 @@
+#include "merge/instr_family.h"
+
+#include "instr/kinds.h"
+#include "instr/writers.h"
+#include "merge/merger.h"
+
+// For layouts and name blocks, until the catalog earns more.
+enum { FIRST_CACHE_BUDGET = 16 << 20 };
+
+struct shared {
+    const struct merge_options *options;
+    struct catalog catalog;
+    struct stage_setup setup;
+    struct instr_result result;
+};
+
+static void destroy(void *argument) {
+    struct shared *shared = argument;
+    profile_free(&shared->result.profile);
+    cache_destroy(shared->setup.cache);
+    catalog_deinit(&shared->catalog);
+    free(shared);
+}
+
+static void *create(const struct merge_options *options, struct pool *pool) {
+    struct shared *shared = calloc(1, sizeof *shared);
+    if (!shared)
+        return NULL;
+    shared->options = options;
+    catalog_init(&shared->catalog);
+    shared->setup = (struct stage_setup){&shared->catalog, cache_create(FIRST_CACHE_BUDGET), pool,
+                                         options->instr.correlator, options->remapping};
+    if (shared->setup.cache)
+        return shared;
+    destroy(shared);
+    return NULL;
+}
+
+static void *context_create(void *argument) {
+    struct shared *shared = argument;
+    struct context *context = calloc(1, sizeof *context);
+    if (context) {
+        context->trace_limits = shared->options->instr.traces;
+        context->keeps_vtable_names = shared->options->instr.keeps_vtable_names;
+        context->stage.setup = &shared->setup;
+    }
+    return context;
+}
+
+static void context_destroy(void *context) {
+    context_free(context);
+    free(context);
+}
+
+static bool read_input(void *argument, struct source *source, struct input_facts *facts,
+                       struct stats *stats, struct error *error) {
+    struct stage *stage = &((struct context *)argument)->stage;
+    bool ok = stage_read(stage, source, error);
+    *facts = stage->reader.facts;
+    if (ok)
+        stats_add(stats, &stage->reader.stats);
+    return ok;
+}
+
+static bool commit(void *context, uint32_t input, uint64_t weight) {
+    return context_commit(context, input, weight);
+}
+
+static bool combine(void *into, void *from) {
+    return context_combine(into, from);
+}
+
+static void remark_on_missing_values(const struct input *inputs, size_t count,
+                                     struct remarks *remarks) {
+    size_t lacking = 0;
+    const char *first = NULL;
+    for (const struct input *input = inputs; input < inputs + count; input++)
+        if (input->status == INPUT_OK && input->facts.lacks_values && !lacking++)
+            first = input->path;
+    if (lacking)
+        remarks_add(remarks, REMARK_WARNING,
+                    "%s%s: the file ends before its value data, as in continuous mode: only "
+                    "counters are merged (%zu such input%s)",
+                    first, lacking > 1 ? ", ..." : "", lacking, lacking > 1 ? "s" : "");
+}
+
+static bool finish(void *argument, void *context_argument, const struct input *inputs, size_t count,
+                   struct remarks *remarks, struct error *error) {
+    struct shared *shared = argument;
+    struct context *context = context_argument;
+    const struct instr_options *options = &shared->options->instr;
+    struct profile *profile = &shared->result.profile;
+    stage_free(&context->stage);
+    cache_destroy(shared->setup.cache);
+    shared->setup.cache = NULL;
+
+    if (options->correlator)
+        correlator_complain(options->correlator, options->max_correlation_warnings, remarks);
+    remark_on_missing_values(inputs, count, remarks);
+    struct selection selection = {options->is_sparse, shared->options->patterns};
+    if (!kinds_merge(inputs, count, options->allows_mixed_kinds, &profile->flags, error) ||
+        !profile_finish(profile, &shared->catalog, context, &selection, shared->setup.pool, remarks,
+                        error))
+        return false;
+    if (shared->options->encoding != ENCODING_TEXT)
+        shared->result.version = version_choose(profile, inputs, count, &options->version, remarks);
+    return true;
+}
+
+static bool write_result(void *argument, struct output *output, struct error *error) {
+    const struct shared *shared = argument;
+    const struct instr_result *result = &shared->result;
+    return result->version
+               ? indexed_write(&result->profile, result->version, shared->setup.pool, output, error)
+               : text_write(&result->profile, shared->setup.pool, output, error);
+}
+
+const struct instr_result *instr_family_result(const void *shared) {
+    return &((const struct shared *)shared)->result;
+}
+
+const struct family instr_family = {
+    .name = "instrumentation",
+    .create = create,
+    .context_create = context_create,
+    .context_destroy = context_destroy,
+    .destroy = destroy,
+    .read = read_input,
+    .commit = commit,
+    .combine = combine,
+    .finish = finish,
+    .write = write_result,
+};

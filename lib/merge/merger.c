@@ -1,0 +1,254 @@
+#include "merge/merger.h"
+
+#include "merge/worker.h"
+
+#include <sys/resource.h>
+
+enum {
+    FILE_COST = 32 << 10, // opening a file takes about as long as reading this much
+    COST_PER_THREAD = 512 << 10,
+    CHUNKS_PER_THREAD = 32, // threads take chunks as they go, and so end close together
+    SPARE_DESCRIPTORS = 16,
+    MAX_INPUTS = INT32_MAX,
+};
+
+struct merger {
+    struct merge_options options;
+    struct pool *pool;
+    void *shared[FAMILY_COUNT];
+
+    pthread_mutex_t lock; // guards the next four
+    VEC(struct input) inputs;
+    VEC(struct worker *) workers;
+    struct worker *idle;
+    bool is_broken;
+
+    const struct family *family; // once finished
+    struct remarks remarks;
+};
+
+struct merger *merger_create(const struct merge_options *options) {
+    struct merger *merger = calloc(1, sizeof *merger);
+    if (!merger)
+        return NULL;
+    merger->options = *options;
+    pthread_mutex_init(&merger->lock, NULL);
+    merger->pool = pool_create(options->threads ? options->threads : pool_available_threads());
+    bool ok = merger->pool;
+    for (size_t family = 0; ok && family < FAMILY_COUNT; family++)
+        ok = (merger->shared[family] = FAMILIES[family]->create(&merger->options, merger->pool));
+    if (ok)
+        return merger;
+    merger_destroy(merger);
+    return NULL;
+}
+
+void merger_destroy(struct merger *merger) {
+    if (!merger)
+        return;
+    VEC_FOR (worker, &merger->workers) {
+        worker_free(*worker);
+        free(*worker);
+    }
+    for (size_t family = 0; family < FAMILY_COUNT; family++)
+        if (merger->shared[family])
+            FAMILIES[family]->destroy(merger->shared[family]);
+    vec_free(&merger->workers);
+    vec_free(&merger->inputs);
+    remarks_free(&merger->remarks);
+    pool_destroy(merger->pool);
+    pthread_mutex_destroy(&merger->lock);
+    free(merger);
+}
+
+struct pool *merger_pool(const struct merger *merger) {
+    return merger->pool;
+}
+
+static uint64_t cost_of(const struct input *inputs, size_t count) {
+    uint64_t cost = 0;
+    for (size_t i = 0; i < count; i++)
+        cost = saturating_add(cost, saturating_add(inputs[i].size, FILE_COST));
+    return cost;
+}
+
+void merger_expect(struct merger *merger, const struct input *inputs, size_t count) {
+    if (!merger->options.threads)
+        pool_limit(merger->pool,
+                   (unsigned)MIN(cost_of(inputs, count) / COST_PER_THREAD + 1, POOL_MAX_THREADS));
+}
+
+static struct worker *take_worker(struct merger *merger) {
+    pthread_mutex_lock(&merger->lock);
+    struct worker *worker = merger->idle;
+    if (worker) {
+        merger->idle = worker->next_idle;
+    } else if (vec_reserve(&merger->workers, 1) && (worker = malloc(sizeof *worker))) {
+        *worker = (struct worker){&merger->options, .shared = merger->shared};
+        merger->workers.items[merger->workers.count++] = worker;
+    }
+    pthread_mutex_unlock(&merger->lock);
+    return worker;
+}
+
+static void return_worker(struct merger *merger, struct worker *worker) {
+    pthread_mutex_lock(&merger->lock);
+    worker->next_idle = merger->idle;
+    merger->idle = worker;
+    pthread_mutex_unlock(&merger->lock);
+}
+
+struct chunks {
+    struct merger *merger;
+    struct input *inputs;
+    size_t first_index; // of inputs[0] among all of the merger's
+    VEC(size_t) ends;
+    atomic_size_t next;
+};
+
+static bool split(struct chunks *chunks, size_t count, unsigned threads) {
+    uint64_t target = cost_of(chunks->inputs, count) / threads / CHUNKS_PER_THREAD, cost = 0;
+    for (size_t i = 0; i < count; i++) {
+        cost = saturating_add(cost, cost_of(&chunks->inputs[i], 1));
+        if (cost < target && i + 1 < count)
+            continue;
+        if (!vec_push(&chunks->ends, i + 1))
+            return false;
+        cost = 0;
+    }
+    return true;
+}
+
+static bool read_chunks(void *argument, size_t lane, struct error *error) {
+    (void)lane;
+    struct chunks *chunks = argument;
+    struct worker *worker = take_worker(chunks->merger);
+    bool ok = worker || fail_memory(error);
+    for (size_t chunk; ok && (chunk = chunks->next++) < chunks->ends.count;)
+        for (size_t i = chunk ? chunks->ends.items[chunk - 1] : 0;
+             ok && i < chunks->ends.items[chunk]; i++)
+            ok = worker_add(worker, &chunks->inputs[i], (uint32_t)(chunks->first_index + i), error);
+    if (!ok)
+        chunks->next = chunks->ends.count;
+    if (worker)
+        return_worker(chunks->merger, worker);
+    return ok;
+}
+
+// Each reading thread holds a file open.
+static unsigned reading_threads(const struct merger *merger) {
+    struct rlimit files;
+    unsigned threads = pool_threads(merger->pool);
+    if (threads > 1 && getrlimit(RLIMIT_NOFILE, &files) == 0)
+        return (unsigned)MIN(threads,
+                             MAX(files.rlim_cur, SPARE_DESCRIPTORS + 1) - SPARE_DESCRIPTORS);
+    return threads;
+}
+
+bool merger_add(struct merger *merger, struct input *inputs, size_t count, struct error *error) {
+    struct chunks chunks = {merger, .inputs = inputs};
+    unsigned threads = count > 1 ? reading_threads(merger) : 1;
+    bool ok = split(&chunks, count, threads) || fail_memory(error);
+
+    pthread_mutex_lock(&merger->lock);
+    chunks.first_index = merger->inputs.count;
+    if (count > MAX_INPUTS - merger->inputs.count)
+        ok = fail(error, ERROR_RESOURCES, "a merge can have %d inputs at most", MAX_INPUTS);
+    bool has_places = ok = ok && (vec_append(&merger->inputs, inputs, count) || fail_memory(error));
+    pthread_mutex_unlock(&merger->lock);
+
+    ok = ok && pool_run(merger->pool, MIN(threads, chunks.ends.count), read_chunks, &chunks, error);
+
+    pthread_mutex_lock(&merger->lock);
+    if (has_places && count)
+        memcpy(merger->inputs.items + chunks.first_index, inputs, count * sizeof *inputs);
+    merger->is_broken |= !ok;
+    pthread_mutex_unlock(&merger->lock);
+    vec_free(&chunks.ends);
+    return ok;
+}
+
+struct round {
+    struct worker **workers;
+    size_t distance; // between the two of a pair
+};
+
+static bool combine_pair(void *argument, size_t pair, struct error *error) {
+    const struct round *round = argument;
+    struct worker **into = round->workers + 2 * pair * round->distance;
+    return worker_combine(into[0], into[round->distance]) || fail_memory(error);
+}
+
+// Leaves everything with the first worker.
+static bool reduce(struct merger *merger, struct error *error) {
+    size_t count = merger->workers.count;
+    for (struct round round = {merger->workers.items, 1}; round.distance < count;
+         round.distance *= 2)
+        if (!pool_run(merger->pool, (count + round.distance - 1) / (2 * round.distance),
+                      combine_pair, &round, error))
+            return false;
+    return true;
+}
+
+static bool choose_family(const struct merger *merger, size_t *chosen, struct error *error) {
+    const struct input *first = NULL;
+    *chosen = family_index(&merger->options, FORMAT_EMPTY);
+    VEC_FOR (input, &merger->inputs) {
+        if (input->status != INPUT_OK || (first && !input->facts.has_records))
+            continue;
+        size_t family = family_index(&merger->options, input->facts.format);
+        if (first && family != *chosen)
+            return fail(error, ERROR_USAGE, "cannot merge the %s profile %s with the %s profile %s",
+                        FAMILIES[*chosen]->name, first->path, FAMILIES[family]->name, input->path);
+        *chosen = family;
+        if (!first && input->facts.has_records)
+            first = input;
+    }
+    return true;
+}
+
+bool merger_finish(struct merger *merger, struct error *error) {
+    if (merger->is_broken)
+        return fail(error, ERROR_RESOURCES, "an earlier failure left the merge incomplete");
+    merger->is_broken = true;
+    size_t family;
+    if (!choose_family(merger, &family, error) || !reduce(merger, error))
+        return false;
+    struct worker *worker = merger->workers.count ? merger->workers.items[0] : take_worker(merger);
+    void *context = worker ? worker_context(worker, family) : NULL;
+    if (!context)
+        return fail_memory(error);
+    if (!FAMILIES[family]->finish(merger->shared[family], context, merger->inputs.items,
+                                  merger->inputs.count, &merger->remarks, error) ||
+        !remarks_finish(&merger->remarks, error))
+        return false;
+    merger->family = FAMILIES[family];
+    return true;
+}
+
+void *merger_result(const struct merger *merger, const struct family *family) {
+    for (size_t i = 0; i < FAMILY_COUNT; i++)
+        if (FAMILIES[i] == family && merger->family == family)
+            return merger->shared[i];
+    return NULL;
+}
+
+bool merger_write(struct merger *merger, struct output *output, struct error *error) {
+    return merger->family->write(merger_result(merger, merger->family), output, error);
+}
+
+const struct input *merger_inputs(const struct merger *merger, size_t *count) {
+    *count = merger->inputs.count;
+    return merger->inputs.items;
+}
+
+const struct remarks *merger_remarks(const struct merger *merger) {
+    return &merger->remarks;
+}
+
+struct stats merger_stats(const struct merger *merger) {
+    struct stats total = {0};
+    VEC_FOR (worker, &merger->workers)
+        stats_add(&total, &(*worker)->stats);
+    return total;
+}

@@ -1,0 +1,63 @@
+// The merge driver. It splits inputs into chunks of about equal bytes, has each thread add its
+// chunks to a context of its own, and combines the contexts pairwise in log-depth rounds.
+#pragma once
+
+#include "base/remapping.h"
+#include "merge/family.h"
+#include "merge/instr_family.h"
+
+enum family_choice { FAMILY_BY_CONTENT, FAMILY_INSTR, FAMILY_SAMPLE };
+
+static inline bool family_is_sample(enum family_choice choice, enum format format) {
+    return choice == FAMILY_BY_CONTENT ? format_is_sample(format) : choice == FAMILY_SAMPLE;
+}
+
+// Both binary encodings mean the indexed format for instrumentation profiles.
+enum encoding { ENCODING_EXTBINARY, ENCODING_BINARY, ENCODING_TEXT };
+
+// Whatever it points to must outlive the merger.
+struct merge_options {
+    unsigned threads; // 0: as many as the process may use, or fewer for little work
+    enum family_choice family;
+    enum encoding encoding;
+    struct name_patterns patterns;
+    const struct remapping *remapping; // may be NULL
+    struct instr_options instr;
+    const struct sample_options *sample; // NULL: the defaults
+
+    bool only_checks; // read the inputs, but add nothing up
+    // If set, it is called after each input, from whichever thread read it.
+    void (*on_input)(void *argument, const struct input *input);
+    void *on_input_argument;
+};
+
+#define MERGE_DEFAULTS \
+    { .instr = INSTR_DEFAULTS }
+
+struct merger;
+
+// NULL if there is no memory.
+struct merger *merger_create(const struct merge_options *options);
+void merger_destroy(struct merger *merger);
+struct pool *merger_pool(const struct merger *merger);
+
+// Lowers a default number of threads to what these inputs can keep busy. Call it before adding.
+void merger_expect(struct merger *merger, const struct input *inputs, size_t count);
+
+// Reads the inputs, adds the good ones, and sets the status of each. A bad input is no failure.
+// After a failure, which is a lack of resources, the merge cannot be finished. Paths must outlive
+// the merger. Several threads may add at once, but none once merger_finish has been called.
+bool merger_add(struct merger *merger, struct input *inputs, size_t count, struct error *error);
+
+bool merger_finish(struct merger *merger, struct error *error);
+// Needs a finished merge. It does not commit the output.
+bool merger_write(struct merger *merger, struct output *output, struct error *error);
+
+// The rest may be asked whenever no thread is adding. Results last as long as the merger.
+
+// All inputs so far. Findings refer to them by index.
+const struct input *merger_inputs(const struct merger *merger, size_t *count);
+const struct remarks *merger_remarks(const struct merger *merger);
+struct stats merger_stats(const struct merger *merger);
+// The family's shared state, if the finished merge is of that family; else NULL.
+void *merger_result(const struct merger *merger, const struct family *family);

@@ -1,0 +1,8 @@
+core_sources += files(
+  'input_list.c',
+  'input_walk.c',
+  'instr_family.c',
+  'merger.c',
+  'sample_family.c',
+  'worker.c',
+)

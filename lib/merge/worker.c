@@ -1,0 +1,101 @@
+#include "merge/worker.h"
+
+enum { INSTR, SAMPLE };
+
+const struct family *const FAMILIES[FAMILY_COUNT] = {
+    [INSTR] = &instr_family, [SAMPLE] = &sample_family};
+
+size_t family_index(const struct merge_options *options, enum format format) {
+    return family_is_sample(options->family, format) ? SAMPLE : INSTR;
+}
+
+void *worker_context(struct worker *worker, size_t family) {
+    if (!worker->contexts[family])
+        worker->contexts[family] = FAMILIES[family]->context_create(worker->shared[family]);
+    return worker->contexts[family];
+}
+
+// Many inputs have the same binary ids or the same fault, so each text is kept once.
+static bool keep(struct worker *worker, struct str *text) {
+    uint32_t id;
+    if (!text->size)
+        *text = STR("");
+    else if (strset_add(&worker->texts, *text, &id))
+        *text = worker->texts.strings.items[id];
+    else
+        return false;
+    return true;
+}
+
+static bool stage(struct worker *worker, struct input *input, size_t *family, struct error *error) {
+    struct source *source = &worker->source;
+    if (input->memory.data)
+        source_open_memory(source, input->memory);
+    else if (!source_open(source, input->path, error))
+        return false;
+    worker->stats.files++;
+    worker->stats.bytes += source->size;
+    if (!source_format(source, &input->facts.format, error))
+        return false;
+    if (input->facts.format == FORMAT_EMPTY)
+        return true;
+    *family = family_index(worker->options, input->facts.format);
+    void *context = worker_context(worker, *family);
+    return context ? FAMILIES[*family]->read(context, source, &input->facts, &worker->stats, error)
+                   : fail_memory(error);
+}
+
+bool worker_add(struct worker *worker, struct input *input, uint32_t index, struct error *error) {
+    size_t family = 0;
+    input->facts = (struct input_facts){0};
+    bool is_sound = stage(worker, input, &family, error);
+    source_close(&worker->source);
+    if (!is_sound && error->kind == ERROR_RESOURCES) {
+        input->facts = (struct input_facts){0};
+        error_prefix(error, input->path);
+        return false;
+    }
+    struct str reason = is_sound ? STR("") : str_from(error->text);
+    bool counts = is_sound && input->facts.format != FORMAT_EMPTY;
+    if (!counts)
+        input->facts.binary_ids.size = 0;
+    if (!keep(worker, &reason) || !keep(worker, &input->facts.binary_ids) ||
+        (counts && !worker->options->only_checks &&
+         !FAMILIES[family]->commit(worker->contexts[family], index, input->weight))) {
+        input->facts = (struct input_facts){0};
+        return fail_memory(error);
+    }
+    input->reason = is_sound ? NULL : reason.data;
+    input->status = counts ? INPUT_OK : is_sound ? INPUT_EMPTY : INPUT_BAD;
+    if (worker->options->on_input)
+        worker->options->on_input(worker->options->on_input_argument, input);
+    return true;
+}
+
+static void drop_context(struct worker *worker, size_t family) {
+    if (worker->contexts[family])
+        FAMILIES[family]->context_destroy(worker->contexts[family]);
+    worker->contexts[family] = NULL;
+}
+
+bool worker_combine(struct worker *into, struct worker *from) {
+    for (size_t family = 0; family < FAMILY_COUNT; family++) {
+        void **kept = &into->contexts[family], **other = &from->contexts[family];
+        if (!*kept) {
+            *kept = *other;
+            *other = NULL;
+        }
+        if (*other && !FAMILIES[family]->combine(*kept, *other))
+            return false;
+        drop_context(from, family);
+    }
+    source_free(&from->source);
+    return true;
+}
+
+void worker_free(struct worker *worker) {
+    for (size_t family = 0; family < FAMILY_COUNT; family++)
+        drop_context(worker, family);
+    source_free(&worker->source);
+    strset_free(&worker->texts);
+}

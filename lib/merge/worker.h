@@ -1,0 +1,30 @@
+// What one thread of a merge has: its contexts, its buffer and its counts.
+#pragma once
+
+#include "merge/merger.h"
+
+enum { FAMILY_COUNT = 2 };
+
+extern const struct family *const FAMILIES[FAMILY_COUNT];
+
+// The index in FAMILIES of the family that reads an input of this format.
+size_t family_index(const struct merge_options *options, enum format format);
+
+// All zeros to start with, but for the first two.
+struct worker {
+    const struct merge_options *options;
+    void *const *shared; // by family
+    void *contexts[FAMILY_COUNT];
+    struct source source;
+    struct stats stats;
+    struct strset texts; // what the inputs' results point to
+    struct worker *next_idle;
+};
+
+// Reads an input and, if it is good, commits it. Fails only for lack of resources.
+bool worker_add(struct worker *worker, struct input *input, uint32_t index, struct error *error);
+// The worker's context for a family, made on first use; NULL if there is no memory.
+void *worker_context(struct worker *worker, size_t family);
+// Leaves `from` without contexts. False if there is no memory.
+bool worker_combine(struct worker *into, struct worker *from);
+void worker_free(struct worker *worker);

@@ -1,0 +1,30 @@
+core_dependencies = [
+  dependency('threads'),
+  dependency('zlib'),
+  dependency('libdeflate'),
+  dependency('libmd'),
+  # Inlined from its header.
+  dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
+]
+
+# Each directory adds its sources and any dependencies of its own.
+core_sources = []
+subdir('base')
+subdir('instr')
+subdir('sample')
+subdir('merge')
+subdir('analysis')
+
+core_includes = include_directories('.')
+core_library = static_library(
+  'core',
+  core_sources,
+  include_directories: core_includes,
+  dependencies: core_dependencies,
+  gnu_symbol_visibility: 'hidden',
+)
+core = declare_dependency(
+  link_with: core_library,
+  include_directories: core_includes,
+  dependencies: core_dependencies,
+)

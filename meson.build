@@ -1,0 +1,30 @@
+project(
+  'profmerge',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  cc.get_supported_arguments(
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    # Floating-point results must be the same on every processor.
+    '-ffp-contract=off',
+  ),
+  language: 'c',
+)
+
+subdir('lib')
+subdir('cmd')
+if get_option('tests') and not meson.is_subproject()
+  subdir('tests')
+endif
