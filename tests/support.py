@@ -1,0 +1,138 @@
+"""What the tests share: running the program, and reading and writing small profiles."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+TESTDATA = ROOT / "testdata"
+FAULTS = TESTDATA / "faults"
+PROGRAMS = ROOT / "tests/programs"
+# For another processor, this is a script that starts the program under an emulator.
+PROFMERGE = os.environ.get("PROFMERGE", str(ROOT / "build/cmd/profmerge"))
+MAX = 2**64 - 1
+CALLS, SIZES, VTABLES = range(3)
+UNKNOWN = "** External Symbol **"
+
+
+def call(*command, status=0, env=None, **options):
+    """Runs a command and checks its exit status, unless that is None. Output is bytes, with
+    decoded copies in .out and .err."""
+    environment = {k: v for k, v in os.environ.items() if k != "PROFMERGE_LLVM"} | (env or {})
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300} | options
+    result = subprocess.run([str(word) for word in command], env=environment, **options)
+    result.out = (result.stdout or b"").decode(errors="surrogateescape")
+    result.err = (result.stderr or b"").decode(errors="surrogateescape")
+    assert status in (None, result.returncode), f"status {result.returncode}: {result.err}"
+    return result
+
+
+def run(*arguments, **options):
+    return call(PROFMERGE, *arguments, **options)
+
+
+def merge(*arguments, **options):
+    """The bytes that a merge writes."""
+    return run("merge", *arguments, **options).stdout
+
+
+def runs(case):
+    """The profiles in one folder of testdata."""
+    return sorted(p for p in (TESTDATA / case).iterdir() if p.name not in ("flags", "prog"))
+
+
+def flags(case):
+    """The options that merging that folder takes."""
+    path = TESTDATA / case / "flags"
+    words = path.read_text().split() if path.exists() else []
+    return [word.replace("=prog", f"={path.with_name('prog')}") for word in words]
+
+
+def version_of(indexed):
+    return int.from_bytes(indexed[8:12], "little")
+
+
+@dataclass
+class Record:
+    counts: list
+    bitmap: list = field(default_factory=list)
+    values: dict = field(default_factory=dict)  # kind -> sites -> (value, count) pairs
+
+
+def to_text(records, header=":ir"):
+    """A text profile of {(name, hash): Record or counts}."""
+    lines = [header]
+    for (name, function_hash), record in records.items():
+        record = record if isinstance(record, Record) else Record(record)
+        lines += [name, function_hash, len(record.counts), *record.counts]
+        if record.bitmap:
+            lines += [f"${len(record.bitmap)}", *record.bitmap]
+        if record.values:
+            lines.append(len(record.values))
+        for kind, sites in record.values.items():
+            lines += [kind, len(sites)]
+            for site in sites:
+                lines += [len(site), *(f"{value}:{count}" for value, count in site)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def write_text(path, records, header=":ir"):
+    path.write_text(to_text(records, header))
+    return path
+
+
+def from_text(text):
+    """The records of a text profile as profmerge and llvm-profdata write them."""
+    if isinstance(text, bytes):
+        text = text.decode(errors="surrogateescape")
+    lines, records = text.split("\n"), {}
+    for start in (i for i, line in enumerate(lines) if line == "# Func Hash:"):
+        rest = (lines[i] for i in range(start, len(lines)) if lines[i] and lines[i][0] != "#")
+        record = records[lines[start - 1], int(next(rest))] = Record([])
+        record.counts = [int(next(rest)) for _ in range(int(next(rest)))]
+        line = next(rest, "")
+        if line[:1] == "$" and line[1:].isdigit():
+            record.bitmap = [int(next(rest), 16) for _ in range(int(line[1:]))]
+            line = next(rest, "")
+        for _ in range(int(line) if line.isdigit() else 0):
+            kind = int(next(rest))
+            record.values[kind] = []
+            for _ in range(int(next(rest))):
+                pairs = [next(rest).rpartition(":") for _ in range(int(next(rest)))]
+                site = [(int(v) if kind == SIZES else v, int(n)) for v, _, n in pairs]
+                record.values[kind].append(site)
+    return records
+
+
+def merged(*arguments, **options):
+    """The records that a merge gives."""
+    return from_text(merge("--text", *arguments, **options))
+
+
+def unordered(records):
+    """Without the order of values, which llvm-profdata leaves open among equal counts."""
+    return {
+        key: (r.counts, r.bitmap, {k: [sorted(s) for s in sites] for k, sites in r.values.items()})
+        for key, r in records.items()
+    }
+
+
+# The distribution's default release, and those that the environment insists on.
+RELEASES = ["", *os.environ.get("PROFMERGE_TEST_LLVM", "").split()]
+
+
+def tool(name, release=""):
+    """The path of a program. Without it the test is skipped, unless its release was asked for."""
+    path = shutil.which(f"{name}-{release}" if release else name)
+    if not path and release in RELEASES[1:]:
+        pytest.fail(f"{name}-{release} is not installed")
+    return path or pytest.skip(f"needs {name} {release}")
+
+
+def reference():
+    """llvm-profdata 22, whose behaviour profmerge follows."""
+    return tool("llvm-profdata", "22")
