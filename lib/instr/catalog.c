@@ -179,7 +179,7 @@ static bool add_missing(struct catalog *catalog, struct placer *placer,
 static bool append_runs(const struct catalog *catalog, struct placer *placer, run_vec *runs,
                         struct error *error) {
     const uint32_t *ids = placer->slots.items;
-    for (size_t i = 0; ids && i < placer->slots.count;) {
+    for (size_t i = 0; i < placer->slots.count;) {
         uint32_t first = ids[i], end = first;
         for (; i < placer->slots.count && ids[i] == end; i++)
             end++;
