@@ -8,6 +8,8 @@ rm -f "$build"/meson-logs/testlog.json
 status=0
 meson test -C "$build" --print-errorlogs "$@" || status=$?
 
+[ -f "$build/meson-logs/testlog.json" ] || exit "$status"
+
 python3 - "$build/meson-logs/testlog.json" <<'PYTHON'
 import collections, json, re, sys
 

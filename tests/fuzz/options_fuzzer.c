@@ -1,0 +1,80 @@
+// Each line is a word, and every command parses them. None is run.
+#include "base/text.h"
+#include "command.h"
+#include "fuzz.h"
+
+#include <inttypes.h>
+
+static void put_choice(struct buffer *out, const char *choices, unsigned index) {
+    struct str rest = str_from(choices), choice = text_split(&rest, '|');
+    for (; index; index--)
+        choice = text_split(&rest, '|');
+    buffer_put(out, choice);
+}
+
+// Appends the words that set the option to what `field` holds, each with a NUL after it.
+static void put_option(struct buffer *out, const struct option *option, const void *field) {
+    const char *name = option->name;
+    size_t start = out->size;
+    if (option->kind == OPTION_FLAG) {
+        buffer_printf(out, "--%s=%d", name, *(const bool *)field);
+    } else if (option->kind == OPTION_NUMBER) {
+        buffer_printf(out, "--%s=%" PRIu64, name, *(const uint64_t *)field);
+    } else if (option->kind == OPTION_REAL) {
+        buffer_printf(out, "--%s=%a", name, *(const double *)field);
+    } else if (option->kind == OPTION_TEXT && *(const char *const *)field) {
+        buffer_printf(out, "--%s=%s", name, *(const char *const *)field);
+    } else if (option->kind == OPTION_SELECT && *(const unsigned *)field == option->selected) {
+        buffer_printf(out, "--%s", name);
+    } else if (option->kind == OPTION_CHOICE) {
+        buffer_printf(out, "--%s=", name);
+        put_choice(out, option->value, *(const unsigned *)field);
+    } else if (option->kind == OPTION_LIST) {
+        VEC_FOR (value, (const word_vec *)field)
+            buffer_printf(out, "--%s=%s%c", name, *value, '\0');
+        return;
+    }
+    if (out->size > start)
+        buffer_put_char(out, '\0');
+}
+
+// Parses NUL-terminated words, and appends the settings that they give in the same form.
+static bool respell(const struct command *command, struct str text, struct buffer *out) {
+    word_vec words = {0};
+    while (text.size)
+        require(vec_push(&words, text_split(&text, '\0').data));
+    char *settings = malloc(command->settings_size);
+    require(settings);
+    memcpy(settings, command->defaults, command->settings_size);
+    struct parsed parsed = {0};
+    struct error error;
+    bool ok = options_parse(command->groups, words.items, words.count, settings, &parsed, &error);
+    OPTIONS_FOR (group, option, command->groups)
+        put_option(out, option, settings + group->offset + option->offset);
+    buffer_put(out, STR("--\0"));
+    VEC_FOR (operand, &parsed.operands)
+        buffer_printf(out, "%s%c", *operand, '\0');
+    options_free(command->groups, settings, &parsed);
+    free(settings);
+    vec_free(&words);
+    return ok;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    struct buffer words = {0};
+    for (struct str rest = {(const char *)data, size}; rest.size;) {
+        buffer_put(&words, text_split(&rest, '\n'));
+        buffer_put_char(&words, '\0');
+    }
+    for (const struct command *const *command = COMMANDS; *command; command++) {
+        struct buffer first = {0}, second = {0};
+        if (respell(*command, buffer_str(&words), &first)) {
+            require(respell(*command, buffer_str(&first), &second));
+            require(str_equal(buffer_str(&first), buffer_str(&second)));
+        }
+        buffer_free(&first);
+        buffer_free(&second);
+    }
+    buffer_free(&words);
+    return 0;
+}

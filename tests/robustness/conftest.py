@@ -1,0 +1,51 @@
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import ROOT, call
+
+BUILD = Path(os.environ.get("PROFMERGE_BUILD", ROOT / "build"))
+FAULTY = Path(os.environ.get("PROFMERGE_FAULTY", BUILD / "tests/robustness/profmerge-faulty"))
+
+
+def _settings(faults):
+    return {f"FAULT_{name}": setting for name, setting in faults.items()}
+
+
+def _default_signals():
+    # A shell starts background jobs with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+class Faulty:
+    """The program with faults.c linked in."""
+
+    def run(self, words, cwd, **faults):
+        result = call(FAULTY, *words, cwd=cwd, env=_settings(faults), status=None)
+        result.was_struck = "[fault]\n" in result.err
+        result.err = result.err.replace("[fault]\n", "")
+        return result
+
+    def interrupt(self, words, cwd, action, **faults):
+        """Calls `action` with the process while it is stopped. None if it never stopped."""
+        with subprocess.Popen(
+            [FAULTY, *words], cwd=cwd, env=os.environ | _settings(faults), text=True,
+            stderr=subprocess.PIPE, preexec_fn=_default_signals,
+        ) as process:
+            state = os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+            if state.si_code != os.CLD_STOPPED:
+                assert process.wait() == 0
+                return None
+            try:
+                action(process)
+            finally:
+                process.send_signal(signal.SIGCONT)
+            process.err = process.communicate()[1]
+        return process
+
+
+@pytest.fixture
+def faulty():
+    return Faulty() if FAULTY.exists() else pytest.skip("needs glibc, and no ThreadSanitizer")
