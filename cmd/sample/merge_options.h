@@ -3,13 +3,15 @@
 
 #include "merge/merger.h"
 #include "options.h"
+#include "sample/options.h"
 
 struct sample_settings {
-    bool unused;
+    struct sample_options options;
+    const char *symbol_file;
 };
 
 #define SAMPLE_SETTINGS_DEFAULTS \
-    { 0 }
+    { .options = SAMPLE_DEFAULTS }
 
 extern const struct option SAMPLE_OPTIONS[];
 

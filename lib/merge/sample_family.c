@@ -1,38 +1,204 @@
-// Sample profiles are recognised, and refused by name.
+#include "merge/sample_family.h"
+
 #include "merge/merger.h"
+#include "sample/writers.h"
+
+struct shared {
+    const struct merge_options *merge;
+    const struct sample_options *options;
+    struct name_pool names;
+    struct sample_profile profile;
+};
+
+struct sample_context {
+    struct shared *shared;
+    struct sample_reader reader;
+    struct sample_sums sums;
+    struct strset symbols;
+};
 
 static void *create(const struct merge_options *options, struct pool *pool) {
-    (void)options;
-    return pool;
-}
-
-static void *context_create(void *shared) {
+    static const struct sample_options defaults = SAMPLE_DEFAULTS;
+    struct shared *shared = calloc(1, sizeof *shared);
+    if (shared) {
+        shared->merge = options;
+        shared->options = options->sample ? options->sample : &defaults;
+        name_pool_init(&shared->names);
+        shared->profile = (struct sample_profile){&shared->names, .pool = pool};
+    }
     return shared;
 }
 
-static void destroy(void *state) {
-    (void)state;
+static void destroy(void *argument) {
+    struct shared *shared = argument;
+    sample_profile_free(&shared->profile);
+    name_pool_deinit(&shared->names);
+    free(shared);
 }
 
-static bool refuse(struct error *error) {
-    return fail(error, ERROR_UNSUPPORTED, "sample profiles are not supported");
+static void *context_create(void *argument) {
+    struct shared *shared = argument;
+    struct sample_context *context = calloc(1, sizeof *context);
+    if (context) {
+        context->shared = shared;
+        context->reader.names = &shared->names;
+        context->reader.options = shared->options->discriminators;
+    }
+    return context;
 }
 
-static bool read_input(void *context, struct source *source, struct input_facts *facts,
+static void context_destroy(void *argument) {
+    struct sample_context *context = argument;
+    sample_reader_free(&context->reader);
+    sample_sums_free(&context->sums);
+    strset_free(&context->symbols);
+    free(context);
+}
+
+static bool read_input(void *argument, struct source *source, struct input_facts *facts,
                        struct stats *stats, struct error *error) {
-    (void)context, (void)source, (void)facts, (void)stats;
-    return refuse(error);
+    struct sample_reader *reader = &((struct sample_context *)argument)->reader;
+    if (!sample_read(reader, source, error))
+        return false;
+    size_t functions = 0;
+    VEC_FOR (piece, &reader->stage.pieces)
+        functions += !piece->only_describes;
+    stats->records += functions;
+    // Without records an input has no kind, and may be in a merge of the other family.
+    bool is_binary =
+        reader->format == FORMAT_SAMPLE_BINARY || reader->format == FORMAT_SAMPLE_EXTBINARY;
+    *facts = (struct input_facts){.format = reader->format,
+                                  .version = is_binary && functions ? SAMPLE_VERSION : 0,
+                                  .flags = functions ? reader->traits : 0,
+                                  .has_records = functions};
+    return true;
 }
 
-static bool combine(void *into, void *from) {
-    return into == from;
+static bool commit(void *argument, uint32_t input, uint64_t weight) {
+    struct sample_context *context = argument;
+    return sample_reader_commit(&context->reader, input, weight, &context->sums,
+                                context->shared->options->drops_symbols ? NULL : &context->symbols);
 }
 
-static bool finish(void *shared, void *context, const struct input *inputs, size_t count,
+static bool combine(void *into_argument, void *from_argument) {
+    struct sample_context *into = into_argument, *from = from_argument;
+    sample_reader_free(&into->reader);
+    sample_reader_free(&from->reader);
+    return strset_add_all(&into->symbols, &from->symbols) &&
+           sample_sums_combine(&into->sums, &from->sums, into->shared->profile.pool);
+}
+
+// Refuses inputs of which one has the trait and the other has not.
+static bool check_trait(const struct input *a, const struct input *b, unsigned trait,
+                        const char *kind, struct error *error) {
+    bool a_has_it = a->facts.flags & trait;
+    return !((a->facts.flags ^ b->facts.flags) & trait) ||
+           fail(error, ERROR_USAGE, "cannot merge %s profile with non-%s profile: %s with %s", kind,
+                kind, (a_has_it ? a : b)->path, (a_has_it ? b : a)->path);
+}
+
+static bool merge_traits(const struct input *inputs, size_t count, unsigned *traits,
+                         struct error *error) {
+    const struct input *first = NULL;
+    for (const struct input *input = inputs; input < inputs + count; input++) {
+        if (input->status != INPUT_OK || !input->facts.has_records)
+            continue;
+        first = first ? first : input;
+        if (!check_trait(first, input, TRAIT_PROBES, "probe-based", error) ||
+            !check_trait(first, input, TRAIT_CONTEXTS, "CS", error))
+            return false;
+        *traits |= (unsigned)input->facts.flags;
+    }
+    return true;
+}
+
+static void warn_if_ignored(struct remarks *remarks, bool is_ignored, const char *option) {
+    if (is_ignored)
+        remarks_add(remarks, REMARK_WARNING, "-%s is ignored. Specify -extbinary to enable it",
+                    option);
+}
+
+static void warn_of_losses(const struct shared *shared, struct remarks *remarks) {
+    const struct sample_options *options = shared->options;
+    enum encoding encoding = shared->merge->encoding;
+    bool is_extensible = encoding == ENCODING_EXTBINARY;
+    warn_if_ignored(remarks, options->splits && encoding == ENCODING_BINARY, "split-layout");
+    if (!is_extensible && shared->profile.symbols.strings.count)
+        remarks_add(remarks, REMARK_WARNING,
+                    "Profile Symbol list is not empty but the output format is not ExtBinary "
+                    "format. The list will be lost in the output. ");
+    warn_if_ignored(remarks, options->compresses && !is_extensible, "compress-all-section");
+    warn_if_ignored(remarks, options->uses_md5 && !is_extensible, "use-md5");
+    warn_if_ignored(remarks, options->is_partial && !is_extensible, "gen-partial-profile");
+    if (shared->profile.traits & TRAIT_VTABLES && encoding != ENCODING_TEXT &&
+        !(is_extensible && options->writes_vtables))
+        remarks_add(remarks, REMARK_WARNING,
+                    "vtable counts are left out; --extbinary-write-vtable-type-prof keeps them in "
+                    "a form that needs LLVM 22");
+}
+
+static bool finish(void *argument, void *context_argument, const struct input *inputs, size_t count,
                    struct remarks *remarks, struct error *error) {
-    (void)shared, (void)context, (void)inputs, (void)count, (void)remarks;
-    return refuse(error);
+    struct shared *shared = argument;
+    struct sample_context *context = context_argument;
+    struct sample_profile *profile = &shared->profile;
+    sample_reader_free(&context->reader);
+    profile->sums = context->sums;
+    profile->symbols = context->symbols;
+    context->sums = (struct sample_sums){0};
+    context->symbols = (struct strset){0};
+
+    struct sample_finishing finishing = {shared->options, shared->merge->remapping,
+                                         shared->merge->patterns,
+                                         shared->merge->encoding == ENCODING_EXTBINARY};
+    if (!merge_traits(inputs, count, &profile->traits, error) ||
+        !sample_profile_finish(profile, &finishing, remarks, error))
+        return false;
+    if (!strset_add_all(&profile->symbols, &shared->options->symbols))
+        return fail_memory(error);
+    warn_of_losses(shared, remarks);
+    return true;
 }
 
-const struct family sample_family = {"sample", create,     context_create,     destroy,
-                                     destroy,  read_input, .combine = combine, .finish = finish};
+static bool write_result(void *argument, struct output *output, struct error *error) {
+    static sample_writer *const writers[] = {[ENCODING_EXTBINARY] = sample_write_extbinary,
+                                             [ENCODING_BINARY] = sample_write_binary,
+                                             [ENCODING_TEXT] = sample_write_text};
+    const struct shared *shared = argument;
+    return sample_write(writers[shared->merge->encoding], &shared->profile, shared->options, output,
+                        error);
+}
+
+struct sample_profile *sample_family_result(void *shared) {
+    return &((struct shared *)shared)->profile;
+}
+
+struct sample_entry sample_entry_at(const struct sample_profile *profile, size_t index,
+                                    struct buffer *scratch) {
+    const struct sample_function *function = &profile->sums.functions.items[index];
+    const struct sample_node *root = function->tree.nodes;
+    return (struct sample_entry){name_spell(root->name, scratch), root->name->checksum, root->count,
+                                 sample_function_digest(function)};
+}
+
+bool sample_totals_of(const struct sample_profile *profile, struct sample_totals *totals) {
+    struct sample_summary summary = {0};
+    bool ok = sample_profile_summarize(profile, NULL, 0, &summary);
+    *totals =
+        (struct sample_totals){summary.functions, summary.lines, summary.total, summary.max_count};
+    vec_free(&summary.rows);
+    return ok;
+}
+
+const struct family sample_family = {
+    .name = "sample",
+    .create = create,
+    .context_create = context_create,
+    .context_destroy = context_destroy,
+    .destroy = destroy,
+    .read = read_input,
+    .commit = commit,
+    .combine = combine,
+    .finish = finish,
+    .write = write_result,
+};

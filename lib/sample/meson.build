@@ -1,1 +1,21 @@
-core_sources += []
+core_sources += files(
+  'binary_reader.c',
+  'binary_writer.c',
+  'decoder.c',
+  'encoder.c',
+  'gcc_reader.c',
+  'layout.c',
+  'names.c',
+  'nesting.c',
+  'profile.c',
+  'reader.c',
+  'renaming.c',
+  'stage.c',
+  'summary.c',
+  'sums.c',
+  'text_reader.c',
+  'text_writer.c',
+  'tree.c',
+  'usage.c',
+  'writers.c',
+)

@@ -1,0 +1,206 @@
+// Writes the text form, which sample/text_reader.c describes.
+#include "base/text.h"
+#include "sample/usage.h"
+#include "sample/writers.h"
+
+struct job {
+    const struct sample_profile *profile;
+    bool marks_flat;
+    struct sample_batches batches;
+};
+
+struct printer {
+    struct buffer *out;
+    unsigned traits;
+    node_list targets;
+};
+
+static void put_indent(struct buffer *out, size_t depth) {
+    char *room = buffer_room(out, depth);
+    if (room) {
+        memset(room, ' ', depth);
+        out->size += depth;
+    }
+}
+
+static void put_place(struct buffer *out, const struct sample_node *node) {
+    put_indent(out, node->depth);
+    location_put(out, node->location);
+    buffer_put(out, STR(": "));
+}
+
+static void put_pair(struct buffer *out, const struct sample_node *node) {
+    buffer_put(out, node->name->text);
+    buffer_put_char(out, ':');
+    buffer_put_decimal(out, node->count);
+}
+
+static void put_line(struct printer *printer, const struct sample_node *line) {
+    struct buffer *out = printer->out;
+    put_place(out, line);
+    buffer_put_decimal(out, line->count);
+    if (line->extent > 1) {
+        out->failed |= !node_rank_targets(line, &printer->targets);
+        VEC_FOR (target, &printer->targets) {
+            buffer_put_char(out, ' ');
+            put_pair(out, *target);
+        }
+    }
+    buffer_put_char(out, '\n');
+}
+
+static void put_vtables(struct buffer *out, const struct sample_node *first,
+                        const struct sample_node *end) {
+    if (first == end)
+        return;
+    put_place(out, first);
+    buffer_put(out, STR("vtables "));
+    NODES_FOR (vtable, first, end) {
+        put_pair(out, vtable);
+        buffer_put_char(out, ' ');
+    }
+    buffer_put_char(out, '\n');
+}
+
+// Goes through a function's vtables a second time, for those at no line: they follow the calls
+// that are inlined at their location.
+struct leftovers {
+    const struct sample_node *vtable, *line;
+};
+
+static void put_leftovers(struct buffer *out, const struct sample_body *body, struct leftovers *at,
+                          uint64_t below) {
+    while (at->vtable < body->end && at->vtable->location < below) {
+        const struct sample_node *end = nodes_past_location(at->vtable, body->end);
+        if (nodes_at(&at->line, body->callees, at->vtable->location) == at->line)
+            put_vtables(out, at->vtable, end);
+        at->vtable = end;
+    }
+}
+
+static void put_metadata(struct buffer *out, const struct sample_node *function, struct str label,
+                         uint64_t value) {
+    put_indent(out, function->depth + 1U);
+    buffer_put(out, label);
+    buffer_put_decimal(out, value);
+    buffer_put_char(out, '\n');
+}
+
+static void put_title(struct printer *printer, const struct sample_node *function) {
+    struct buffer *out = printer->out;
+    if (function->depth)
+        put_place(out, function);
+    if (printer->traits & TRAIT_CONTEXTS) {
+        buffer_put_char(out, '[');
+        name_put(out, function->name);
+        buffer_put(out, STR("]:"));
+        buffer_put_decimal(out, function->count);
+    } else {
+        put_pair(out, function);
+    }
+    if (!function->depth) {
+        buffer_put_char(out, ':');
+        buffer_put_decimal(out, node_head(function));
+    }
+    buffer_put_char(out, '\n');
+}
+
+static void put_function(struct printer *printer, const struct sample_node *function) {
+    struct buffer *out = printer->out;
+    struct sample_body body = node_body(function);
+    put_title(printer, function);
+    const struct sample_node *vtable = body.vtables;
+    NODES_FOR (line, body.lines, body.callees) {
+        put_line(printer, line);
+        const struct sample_node *end = nodes_at(&vtable, body.end, line->location);
+        put_vtables(out, vtable, end);
+    }
+    struct leftovers leftovers = {body.vtables, body.lines};
+    NODES_FOR (callee, body.callees, body.vtables) {
+        put_leftovers(out, &body, &leftovers, callee->location);
+        put_function(printer, callee);
+    }
+    put_leftovers(out, &body, &leftovers, UINT64_MAX);
+    if (printer->traits & TRAIT_PROBES)
+        put_metadata(out, function, STR("!CFGChecksum: "), function->name->checksum);
+    if (function->attributes)
+        put_metadata(out, function, STR("!Attributes: "), function->attributes);
+}
+
+static bool fill_piece(void *argument, size_t batch, struct buffer *piece, struct error *error) {
+    (void)error;
+    const struct job *job = argument;
+    struct printer printer = {piece, .traits = job->profile->traits};
+    BATCH_FOR (i, &job->batches, batch) {
+        const struct sample_node *function = job->profile->sums.functions.items[i].tree.nodes;
+        put_function(&printer, function);
+        if (job->marks_flat && !node_body(function).callee_count)
+            buffer_put(piece, STR(" !Flat\n"));
+    }
+    vec_free(&printer.targets);
+    return true;
+}
+
+// Whether digits, and then a space or nothing, start the text.
+static bool starts_with_number(struct str text, bool may_end) {
+    size_t size = 0;
+    while (size < text.size && is_digit(text.data[size]))
+        size++;
+    return size && (size == text.size ? may_end : text.data[size] == ' ');
+}
+
+// Whether a symbol would read back as itself, wherever it stood.
+static bool is_writable(struct str text, bool has_contexts) {
+    if (strcspn(text.data, "\n\r: ") == text.size)
+        return true;
+    if (strcspn(text.data, "\n\r") < text.size || text.data[0] == ' ' ||
+        starts_with_number(text, false) || str_starts_with(text, STR("vtables ")) ||
+        (has_contexts && strstr(text.data, " @")))
+        return false;
+    for (text_split(&text, ':'); text.size; text_split(&text, ':'))
+        if (has_contexts ? is_digit(text.data[0]) : starts_with_number(text, false))
+            return false;
+    return true;
+}
+
+// The start of a line, and of a file, means more than other places.
+static bool can_start_line(struct str text) {
+    struct str trimmed = text_trim(text);
+    return !text.size ||
+           (text.data[0] != '[' && !str_starts_with(trimmed, STR("#")) &&
+            text_skip_bom(text).size == text.size && format_detect(text) == FORMAT_TEXT);
+}
+
+static bool refuse_name(struct str text, struct error *error) {
+    return fail(error, ERROR_UNSUPPORTED, "the name '%.*s' cannot be written as text",
+                (int)MIN(text.size, 1000), text.data);
+}
+
+static bool check_names(const struct sample_profile *profile, size_t count, struct error *error) {
+    const struct sample_function *functions = profile->sums.functions.items;
+    bool has_contexts = profile->traits & TRAIT_CONTEXTS;
+    for (size_t i = 0; !has_contexts && i < count; i++)
+        if (!can_start_line(functions[i].name->text))
+            return refuse_name(functions[i].name->text, error);
+    name_list used = {0};
+    const struct sample_name *first = NULL;
+    bool ok = names_in_use(functions, count, true, profile->names, profile->pool, &used);
+    VEC_FOR (name, &used)
+        if (!is_writable((*name)->text, has_contexts) && (!first || name_compare(*name, first) < 0))
+            first = *name;
+    vec_free(&used);
+    return ok ? !first || refuse_name(first->text, error) : fail_memory(error);
+}
+
+bool sample_write_text(const struct sample_profile *profile, size_t count,
+                       const struct sample_options *options, struct output *output,
+                       struct error *error) {
+    struct job job = {profile, .marks_flat = options->splits};
+    bool ok =
+        check_names(profile, count, error) &&
+        (sample_batches_make(&job.batches, profile->sums.functions.items, count) ||
+         fail_memory(error)) &&
+        output_write_pieces(output, profile->pool, job.batches.count, fill_piece, &job, error);
+    vec_free(&job.batches.starts);
+    return ok;
+}
