@@ -2,9 +2,10 @@
 # The Debian and Ubuntu packages that each job needs, and how to get them.
 
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config zlib1g-dev libdeflate-dev libzstd-dev
-    libxxhash-dev libmd-dev libyaml-dev libelf-dev libdw-dev scdoc)
+    libxxhash-dev libmd-dev libyaml-dev libelf-dev libdw-dev libbz2-dev scdoc)
 TEST_PACKAGES=(libcmocka-dev python3-pytest python3-yaml clang llvm lld
-    libclang-rt-dev g++ cmake zstd)
+    libclang-rt-dev g++ cmake zstd strace)
+ALL_TEST_PACKAGES=(git xz-utils zsh parallel openssh-server openssh-client)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8 mypy)
 BENCH_PACKAGES=(googletest)
 

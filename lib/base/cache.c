@@ -3,21 +3,25 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { BUCKETS = 4096 };
+enum { FIRST_BUCKETS = 64 };
 
 struct cache {
     pthread_mutex_t lock; // guards the cache and the bookkeeping of its items
     size_t budget, bytes;
     struct cached *newest, *oldest; // of the listed items that nobody uses
-    struct cached *buckets[BUCKETS];
+    struct cached **buckets;
+    size_t bucket_count, listed; // the first is a power of two
 };
 
 struct cache *cache_create(size_t budget) {
     struct cache *cache = calloc(1, sizeof *cache);
-    if (cache) {
-        pthread_mutex_init(&cache->lock, NULL);
-        cache->budget = budget;
+    if (!cache || !(cache->buckets = calloc(FIRST_BUCKETS, sizeof *cache->buckets))) {
+        free(cache);
+        return NULL;
     }
+    pthread_mutex_init(&cache->lock, NULL);
+    cache->budget = budget;
+    cache->bucket_count = FIRST_BUCKETS;
     return cache;
 }
 
@@ -29,6 +33,7 @@ void cache_destroy(struct cache *cache) {
         item->destroy(item);
     }
     pthread_mutex_destroy(&cache->lock);
+    free(cache->buckets);
     free(cache);
 }
 
@@ -40,10 +45,27 @@ void cache_raise_budget(struct cache *cache, size_t budget) {
 }
 
 static struct cached **find_link(struct cache *cache, uint64_t key) {
-    struct cached **link = &cache->buckets[(key >> 32) % BUCKETS];
+    struct cached **link = &cache->buckets[(key >> 32) & (cache->bucket_count - 1)];
     while (*link && (*link)->key != key)
         link = &(*link)->same_bucket;
     return link;
+}
+
+// Without memory for it, the chains only get longer.
+static void double_buckets(struct cache *cache) {
+    struct cached **old = cache->buckets, **grown = calloc(2 * cache->bucket_count, sizeof *grown);
+    if (!grown)
+        return;
+    cache->buckets = grown;
+    cache->bucket_count *= 2;
+    for (size_t i = 0; i < cache->bucket_count / 2; i++) {
+        for (struct cached *item = old[i], *next; item; item = next) {
+            next = item->same_bucket;
+            item->same_bucket = NULL;
+            *find_link(cache, item->key) = item;
+        }
+    }
+    free(old);
 }
 
 static void leave_idle_list(struct cache *cache, struct cached *item) {
@@ -61,6 +83,7 @@ static void join_idle_list(struct cache *cache, struct cached *item) {
 static void unlist(struct cache *cache, struct cached *item) {
     *find_link(cache, item->key) = item->same_bucket;
     cache->bytes -= item->bytes;
+    cache->listed--;
     item->listed = false;
 }
 
@@ -74,6 +97,8 @@ struct cached *cache_acquire(struct cache *cache, uint64_t key, struct cached *f
     } else if (!item && fresh) {
         *fresh = (struct cached){.destroy = fresh->destroy, .key = key, .users = 1, .listed = true};
         item = *link = fresh;
+        if (++cache->listed > cache->bucket_count)
+            double_buckets(cache);
     }
     pthread_mutex_unlock(&cache->lock);
     return item;

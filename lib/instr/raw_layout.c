@@ -126,7 +126,8 @@ static bool add_entry(struct raw_layout *layout, struct entry *entry, struct err
     shape->counters -= timestamp;
     struct raw_copy counters = {entry->counters + (uint64_t)timestamp * width, layout->counters,
                                 shape->counters, (uint32_t)layout->functions.count};
-    if (!grow_total(&layout->counters, shape->counters, header->counters.size, entry->place, error))
+    if (!grow_total(&layout->counters, shape->counters, header->counters.size / width, entry->place,
+                    error))
         return false;
     bool ok = add_copy(&layout->counter_copies, counters, width, !is_temporal);
 
@@ -143,6 +144,7 @@ static bool add_entry(struct raw_layout *layout, struct entry *entry, struct err
         struct site_counts sites;
         memcpy(sites.of_kind, shape->sites, sizeof sites.of_kind);
         ok = ok && vec_push(&layout->sites, sites);
+        layout->site_count += shape_sites(shape);
         layout->has_call_sites |= shape->sites[VALUE_CALL_TARGET] > 0;
         layout->has_vtable_sites |= shape->sites[VALUE_VTABLE] > 0;
     }
@@ -321,6 +323,16 @@ static bool index_functions(struct raw_layout *layout) {
     return address_map_index(&layout->address_map);
 }
 
+// A site takes a byte of value data, except in continuous mode, which the allowance is for.
+bool raw_layout_check_sites(const struct raw_layout *layout, const struct raw_header *header,
+                            const struct source *source, struct error *error) {
+    return layout->site_count <= source->size - header->offset + SHARING_ALLOWANCE ||
+           fail_at_offset(error, header->records.offset,
+                          MALFORMED "the file is too short for the %" PRIu64
+                                    " value sites of its records",
+                          layout->site_count);
+}
+
 bool raw_layout_decode(struct raw_layout *layout, const struct raw_header *header,
                        const struct binary *binary, struct source *source,
                        const struct reader_options *options, struct error *error) {
@@ -330,6 +342,7 @@ bool raw_layout_decode(struct raw_layout *layout, const struct raw_header *heade
         !copy_range(source, header->names, &layout->names, error) ||
         !copy_range(source, header->vtable_names, &layout->vtable_names, error) ||
         !add_own_records(layout, error) || (binary && !add_binary_functions(layout, error)) ||
+        !raw_layout_check_sites(layout, header, source, error) ||
         !load_names(layout, options, error))
         return false;
     if (!make_mask(layout) || !index_functions(layout))

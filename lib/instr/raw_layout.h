@@ -38,6 +38,7 @@ struct raw_layout {
     uint32_t counters, bitmap_bytes;
     raw_copy_vec counter_copies, bitmap_copies; // by ascending `from`
     VEC(struct site_counts) sites;              // of each record that has any
+    uint64_t site_count;
     bool has_call_sites, has_vtable_sites;
     struct address_map address_map; // if it has call sites
     count_vec name_hashes;          // by record, if it has call sites or timestamps
@@ -56,5 +57,9 @@ struct raw_layout *raw_layout_create(void);
 bool raw_layout_decode(struct raw_layout *layout, const struct raw_header *header,
                        const struct binary *binary, struct source *source,
                        const struct reader_options *options, struct error *error);
+
+// Refuses a profile that claims far more value sites than its file could hold.
+bool raw_layout_check_sites(const struct raw_layout *layout, const struct raw_header *header,
+                            const struct source *source, struct error *error);
 
 size_t raw_layout_bytes(const struct raw_layout *layout);

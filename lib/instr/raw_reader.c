@@ -154,6 +154,8 @@ static enum match read_through_layout(struct reader *reader, bool is_own_layout,
                                                          &state->own_addresses.addresses, error);
     if (match != MATCH_YES)
         return match;
+    if (!is_own_layout && !raw_layout_check_sites(layout, header, source, error))
+        return MATCH_FAILED;
     size_t counts = payload->counts.count, bitmaps = payload->bitmaps.count;
     size_t timestamps = state->timestamps.count;
     // Damaged names are reported before damaged counters, as when the layout is new.
@@ -201,7 +203,8 @@ static bool read_body(struct reader *reader, struct str binary_ids, const struct
         uint64_t key;
         if (!raw_layout_key(reader->source, &state->header, binary_ids, attempt > 0, &key, error))
             return false;
-        struct cached *cached = cache_acquire(cache, key, &state->spare->cached);
+        struct cached *cached =
+            cache_acquire(cache, key & ~NAME_BLOCK_KEY_BIT, &state->spare->cached);
         if (cached == &state->spare->cached)
             break;
         state->layout = (struct raw_layout *)cached;

@@ -46,14 +46,18 @@ static bool collect_names(struct reader *reader, struct strset *names, struct er
     return result == READ_END;
 }
 
+bool symbols_read(struct symbols *symbols, struct reader *reader, struct error *error) {
+    return collect_names(reader, &symbols->names, error) &&
+           (symbols_add_set(symbols, &symbols->names) || fail_memory(error));
+}
+
 bool symbols_load(struct symbols *symbols, struct source *source, struct pool *pool,
                   struct error *error) {
     struct reader reader = {0};
     struct reader_options options = {
         .pool = pool, .skips_correlated = true, .mentioned = &symbols->names};
-    bool ok = reader_open(&reader, source, &options, error) &&
-              collect_names(&reader, &symbols->names, error) &&
-              (symbols_add_set(symbols, &symbols->names) || fail_memory(error));
+    bool ok =
+        reader_open(&reader, source, &options, error) && symbols_read(symbols, &reader, error);
     reader_free(&reader);
     return ok;
 }

@@ -313,6 +313,7 @@ static bool text_open(struct reader *reader, struct error *error) {
     struct str start;
     if (!source_view(reader->source, 0, MIN(reader->source->size, SOURCE_WINDOW), &start, error))
         return false;
+    start.size = MIN(start.size, SOURCE_WINDOW); // the same from a pipe as from a file
     state->lines = lines_over(start);
     state->end = start.size - state->lines.rest.size;
     state->lines.rest.size = 0;
