@@ -23,4 +23,5 @@ struct command {
 // Up to a NULL.
 extern const struct command *const COMMANDS[];
 
-extern const struct command merge_command, show_command, overlap_command, order_command;
+extern const struct command merge_command, show_command, overlap_command, order_command,
+    check_command, diff_command;

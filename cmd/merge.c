@@ -1,11 +1,14 @@
 // profmerge merge
 #include "base/clock.h"
-#include "input_options.h"
 #include "llvm_release.h"
-#include "merge_messages.h"
+#include "merge/shares.h"
+#include "merge_stats.h"
 #include "messages.h"
 #include "print.h"
+#include "report.h"
 #include "sample/merge_options.h"
+#include "update.h"
+#include "verdict.h"
 
 #include <signal.h>
 
@@ -14,7 +17,8 @@ struct merge_settings {
     struct sample_settings sample;
     struct merge_options options;
     const char *output, *remapping_file;
-    enum failure_mode failure_mode;
+    struct tolerance tolerance;
+    struct update_settings update;
     uint64_t for_llvm;
     bool dumps_inputs, prints_stats;
 };
@@ -36,7 +40,15 @@ static const struct option OUTPUT_OPTIONS[] = {
     {"remapping-file", "FILE", "Rename functions by the 'OLD NEW' lines of FILE",
      TEXT_IN(S, remapping_file), .letter = 'r'},
     {"failure-mode", "any|all|warn",
-     "Fail if any input is bad (default), if none is good, or never", CHOICE_IN(S, failure_mode)},
+     "Fail if any input is bad (default), if none is good, or never", CHOICE_IN(S, tolerance.mode)},
+    {"max-bad", "N[%]", "Skip up to N bad inputs, or N percent of all, and fail beyond that",
+     TEXT_IN(S, tolerance.max_bad)},
+    {"strict", NULL, "Fail on an empty input, a conflict or an overflow",
+     FLAG_IN(S, tolerance.is_strict)},
+    {"update", NULL, "Add to what the output holds; any number may run at once",
+     FLAG_IN(S, update.adds_to_output)},
+    {"remove-inputs", NULL, "Remove the inputs that were merged, once the output is on disk",
+     FLAG_IN(S, update.removes_inputs)},
     {"dump-input-file-list", NULL, "Only print the inputs and their weights",
      FLAG_IN(S, dumps_inputs)},
     {"stats", NULL, "Print counts, times and peak memory on standard error",
@@ -73,19 +85,25 @@ static const struct option INSTR_OPTIONS[] = {
 };
 #undef S
 
-// Everything that a merge holds. All zeros to start with.
+// Everything that a merge holds.
 struct job {
-    struct input_list list;
+    struct merge_settings *settings;
+    const struct invocation *invocation;
+    struct intake intake;
+    struct expansion expansion;
     struct remapping remapping;
-    struct merger *merger;
+    struct update update;
     struct stopwatch stopwatch;
+    struct buffer advice; // a note for after the error
+    struct outcome outcome;
 };
 
-static bool prepare(struct merge_settings *settings, const struct invocation *invocation,
-                    struct job *job, struct error *error) {
+static bool configure(struct job *job, struct error *error) {
+    struct merge_settings *settings = job->settings;
     struct merge_options *options = &settings->options;
     struct name_filter filter;
-    if (!llvm_release(settings->for_llvm, invocation->program, &options->instr.version.llvm,
+    if (!tolerance_check(&settings->tolerance, error) ||
+        !llvm_release(settings->for_llvm, job->invocation->program, &options->instr.version.llvm,
                       error) ||
         !name_filter_init(&filter, &options->patterns, error))
         return false;
@@ -95,87 +113,136 @@ static bool prepare(struct merge_settings *settings, const struct invocation *in
         if (!remapping_load(&job->remapping, settings->remapping_file, error))
             return false;
     }
-    if (!inputs_gather(&settings->inputs, invocation, &job->list, error) ||
-        !inputs_configure(&settings->inputs, options, error) ||
-        !sample_configure(&settings->sample, options, error))
-        return false;
-    job->merger = merger_create(options);
-    if (!job->merger)
-        return fail_memory(error);
-    if (!input_list_expand(&job->list, settings->output, merger_pool(job->merger), error))
-        return false;
-    return job->list.inputs.count ||
-           fail(error, ERROR_USAGE, "no input files specified. See %s merge -help",
-                invocation->program);
+    // A dry run changes nothing.
+    settings->update.removes_inputs &= !settings->dumps_inputs;
+    options->family = settings->inputs.family;
+    return sample_configure(&settings->sample, options, error) &&
+           intake_start(&job->intake, *options, error);
 }
 
-static int dump_inputs(const struct input_list *list) {
+static bool list_inputs(struct job *job, struct error *error) {
+    struct input_list *list = &job->intake.list;
+    bool names_any = list->inputs.count;
+    if (!update_begin(&job->update, list, &job->remapping, &job->expansion, error) ||
+        !intake_expand(&job->intake, &job->expansion, error))
+        return false;
+    // A missing path is an error in every failure mode.
+    VEC_FOR (input, &list->inputs)
+        if (input->status == INPUT_BAD)
+            return fail(error, ERROR_FILE, "%s: %s", input->path, input->reason);
+    // A directory that is emptied round by round may well be empty.
+    if (!list->inputs.count && !(names_any && job->settings->update.adds_to_output))
+        return fail(error, ERROR_USAGE, "no input files specified. See %s merge -help",
+                    job->invocation->program);
+    return update_enlist(&job->update, list, error);
+}
+
+static bool dump_inputs(const struct input_list *list, struct error *error) {
     struct buffer text = {0};
     VEC_FOR (input, &list->inputs) {
         buffer_put_decimal(&text, input->weight);
         buffer_printf(&text, ",%s\n", input->path);
     }
-    return print_all("-", &text);
+    return print_text("-", &text, error);
 }
 
-static bool write_output(const struct merge_settings *settings, struct job *job,
-                         struct error *error) {
+static bool read_inputs(struct job *job, struct error *error) {
+    struct input_list *list = &job->intake.list;
+    size_t old = job->update.old_outputs, count = list->inputs.count - old;
+    if (!intake_read(&job->intake, old, error))
+        return false;
+    const struct input *inputs = list->inputs.items;
+    if (old && inputs->status == INPUT_BAD)
+        return fail(error, ERROR_DAMAGED, "%s: cannot update the output: %s", inputs->path,
+                    inputs->reason);
+    if (!count)
+        return true;
+    if (!judge_inputs(&job->settings->tolerance, inputs + old, count, &job->advice, error))
+        return false;
+    struct input_tally tally = tally_inputs(inputs + old, count);
+    if (tally.skipped && !tally.good && !job->settings->update.adds_to_output)
+        return fail(error, ERROR_FILE, "no profile can be merged now");
+    return shares_apply(job->intake.merger, list, old, error);
+}
+
+static bool combine(struct job *job, struct error *error) {
+    struct merger *merger = job->intake.merger;
+    if (!merger_finish(merger, error) || !sample_supplement(&job->settings->sample, merger, error))
+        return false;
+    bool ok = judge_findings(&job->settings->tolerance, merger, error);
+    say_general_remarks(merger_remarks(merger));
+    return ok;
+}
+
+static bool write_output(struct job *job, struct error *error) {
+    const struct merge_settings *settings = job->settings;
     struct output output;
     if (!output_open(&output, settings->output, error))
         return false;
     // An input that is replaced exists nowhere else.
-    output.durable = job->list.names_output;
+    output.durable = job->expansion.names_output;
     bool ok = settings->options.encoding == ENCODING_TEXT || !output_is_terminal(&output) ||
               fail(error, ERROR_USAGE,
                    "cannot write a binary profile to a terminal: use -o FILE or --text");
-    ok = ok && merger_write(job->merger, &output, error) && output_commit(&output, error);
+    ok = ok && merger_write(job->intake.merger, &output, error) &&
+         update_seal(&job->update, &job->intake.list, &output, error) &&
+         output_commit(&output, error);
     output_close(&output);
+    job->outcome.output = ok ? settings->output : NULL;
     return ok;
 }
 
-static int merge(struct merge_settings *settings, const struct invocation *invocation,
-                 struct job *job) {
-    struct error error;
-    if (!prepare(settings, invocation, job, &error))
-        return say_failure(&error);
-    if (settings->dumps_inputs)
-        return dump_inputs(&job->list);
-    input_vec *inputs = &job->list.inputs;
-    merger_expect(job->merger, inputs->items, inputs->count);
-    stopwatch_lap(&job->stopwatch, PHASE_LIST);
-
-    if (!merger_add(job->merger, inputs->items, inputs->count, &error))
-        return say_failure(&error);
-    if (!judge_inputs(inputs->items, inputs->count, settings->failure_mode))
-        return EXIT_FAILURE;
-    stopwatch_lap(&job->stopwatch, PHASE_READ);
-
-    if (!merger_finish(job->merger, &error) ||
-        !sample_supplement(&settings->sample, job->merger, &error))
-        return say_failure(&error);
-    say_findings(job->merger);
-    say_general_remarks(merger_remarks(job->merger));
-    stopwatch_lap(&job->stopwatch, PHASE_FINISH);
-
-    if (!write_output(settings, job, &error))
-        return say_failure(&error);
-    stopwatch_lap(&job->stopwatch, PHASE_WRITE);
-    if (settings->prints_stats)
-        say_stats(job->merger, &job->stopwatch);
-    return EXIT_SUCCESS;
+static bool merge(struct job *job, struct error *error) {
+    static bool (*const steps[PHASE_COUNT])(struct job *,
+                                            struct error *) = {[PHASE_LIST] = list_inputs,
+                                                               [PHASE_READ] = read_inputs,
+                                                               [PHASE_FINISH] = combine,
+                                                               [PHASE_WRITE] = write_output};
+    if (!intake_gather(&job->intake, job->invocation, error) || !configure(job, error))
+        return false;
+    if (job->settings->dumps_inputs)
+        return list_inputs(job, error) && dump_inputs(&job->intake.list, error);
+    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
+        if (!steps[phase](job, error))
+            return false;
+        stopwatch_lap(&job->stopwatch, phase);
+    }
+    if (job->settings->prints_stats)
+        say_stats(job->intake.merger, &job->stopwatch);
+    return true;
 }
 
 static int run(void *argument, const struct invocation *invocation) {
     struct merge_settings *settings = argument;
     // A profile that did not arrive is a failure to report, unlike text that nobody wants to read.
     signal(SIGPIPE, SIG_IGN);
-    struct job job = {.stopwatch.lap_start = clock_seconds()};
-    int status = merge(settings, invocation, &job);
-    merger_destroy(job.merger);
-    correlator_destroy(settings->options.instr.correlator);
+    struct job job = {settings,
+                      invocation,
+                      .intake.settings = &settings->inputs,
+                      .update = {&settings->update, .output = settings->output},
+                      .stopwatch.lap_start = clock_seconds(),
+                      .outcome.encoding = settings->options.encoding};
+    struct error error, late_error;
+    if (!report_check(&job.intake, settings->output, &error))
+        return say_failure(&error);
+
+    int status = merge(&job, &error) ? EXIT_SUCCESS : say_failure(&error);
+    job.outcome.failure = status ? error.text : NULL;
+    if (job.advice.size)
+        say_note("%.*s", (int)job.advice.size, job.advice.data);
+    if (!update_end(&job.update, &late_error)) {
+        error = status ? error : late_error;
+        job.outcome.failure = error.text;
+        status = say_failure(&late_error);
+    }
+    if (!report_write(&job.intake, &job.outcome, &late_error))
+        status = say_failure(&late_error);
+
+    intake_free(&job.intake);
+    update_free(&job.update);
     sample_settings_free(&settings->sample);
     remapping_free(&job.remapping);
-    input_list_free(&job.list);
+    buffer_free(&job.advice);
     return status;
 }
 

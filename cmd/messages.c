@@ -2,20 +2,16 @@
 
 #include "base/text.h"
 #include "instr/damage.h"
+#include "terminal.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
-bool wants_colour(int fd) {
-    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0) && isatty(fd);
-}
-
 __attribute__((format(printf, 3, 0))) static void say(const char *label, const char *colour,
                                                       const char *format, va_list arguments) {
     struct buffer line = {0};
-    if (*label && wants_colour(STDERR_FILENO))
+    if (*label && terminal_wants_colour(STDERR_FILENO))
         buffer_printf(&line, "\033[1;%sm%s\033[0m", colour, label);
     else
         buffer_put_text(&line, label);

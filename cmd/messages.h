@@ -18,6 +18,3 @@ int say_failure(const struct error *error);
 int say_input_failure(const char *path, const struct error *error);
 void say_bad_input(const char *path, const char *reason);
 void say_general_remarks(const struct remarks *remarks);
-
-// Whether a descriptor is a terminal whose user has not asked to go without colour.
-bool wants_colour(int fd);

@@ -3,5 +3,10 @@
 
 #include "base/output.h"
 
-// Writes and frees `text`, and returns the exit status. "-" is standard output.
+// Writes and frees `text`. "-" is standard output.
+bool print_text(const char *path, struct buffer *text, struct error *error);
+// The same, but says any error and returns the exit status.
 int print_all(const char *path, struct buffer *text);
+
+// Whether writing to one path would destroy, or mingle with, what the other names.
+bool paths_collide(const char *a, const char *b);

@@ -4,8 +4,7 @@
 #include "base/histogram.h"
 #include "base/text.h"
 #include "messages.h"
-
-#include <sys/stat.h>
+#include "print.h"
 
 #define S struct show_settings
 static const struct option COMMON_OPTIONS[] = {
@@ -18,6 +17,7 @@ static const struct option COMMON_OPTIONS[] = {
     {"sample", NULL, "Expect a sample profile", SELECT_IN(S, family, FAMILY_SAMPLE)},
     {"all-functions", NULL, "Show every function", FLAG_IN(S, all_functions)},
     {"function", "TEXT", "Show the functions whose names hold TEXT", TEXT_IN(S, function)},
+    {"chart", NULL, "Draw the hottest functions as bars, on one screen", FLAG_IN(S, chart)},
     {"topn", "N", "List the N functions with the largest counts", NUMBER_IN(S, top_count)},
     {"hot-func-list", NULL, "List the hot functions", FLAG_IN(S, hot_functions)},
     {"detailed-summary", NULL, "Show how few counters hold each share of the total",
@@ -82,17 +82,47 @@ static bool parse_cutoffs(const word_vec *lists, cutoff_vec *cutoffs, struct err
            fail_memory(error);
 }
 
-static int show_file(struct showing *showing) {
-    struct source source = {0};
-    struct error error;
-    showing->source = &source;
-    bool is_open = source_open(&source, showing->path, &error);
+// The document is opened with the first profile that needs it. One sample profile alone does not:
+// it keeps the form that llvm-profdata gives it.
+struct listing {
+    struct document document;
+    struct buffer text;
+    bool has_several;
+};
+
+static bool show_source(struct showing *showing, struct listing *listing, struct error *error) {
+    const struct show_settings *settings = showing->settings;
     enum format format;
-    enum family_choice family = showing->settings->family;
-    bool ok = is_open && source_format(&source, &format, &error) &&
-              (family_is_sample(family, format) ? show_sample : show_instr)(showing, &error);
-    showing->source = NULL;
-    source_free(&source);
+    if (!source_format(showing->source, &format, error))
+        return false;
+    bool is_sample = family_is_sample(settings->family, format);
+    if (settings->format != SHOW_TEXT && !showing->document &&
+        (!is_sample || listing->has_several)) {
+        showing->document = &listing->document;
+        document_open(showing->document, settings->format, &listing->text);
+        document_map(showing->document, NULL);
+        document_list(showing->document, "profiles");
+    }
+    return (is_sample           ? show_sample
+            : showing->document ? show_instr_document
+                                : show_instr)(showing, error);
+}
+
+static int show_file(struct showing *showing, struct listing *listing) {
+    struct error error;
+    if (listing->has_several && showing->settings->format == SHOW_TEXT) {
+        // As head(1) does, but as a comment, so that --text still gives profiles.
+        buffer_put_text(&listing->text, "# ==> ");
+        buffer_put_escaped(&listing->text, str_from(showing->path));
+        buffer_put_text(&listing->text, " <==\n");
+        if (!output_flush(showing->output, &listing->text, &error))
+            return say_failure(&error);
+    }
+    if (showing->settings->chart)
+        return show_chart(showing, &error) ? EXIT_SUCCESS : say_failure(&error);
+    bool is_open = source_open(showing->source, showing->path, &error);
+    bool ok = is_open && show_source(showing, listing, &error);
+    source_close(showing->source);
     if (ok)
         return EXIT_SUCCESS;
     return is_open && error.kind == ERROR_FILE ? say_failure(&error)
@@ -103,29 +133,27 @@ static int show_files(const struct show_settings *settings, const word_vec *path
                       struct output *output) {
     struct error error;
     cutoff_vec cutoffs = {0};
-    struct showing showing = {settings, .pool = pool_create(pool_available_threads()),
-                              .output = output};
-    bool ok = (showing.pool || fail_memory(&error)) &&
-              parse_cutoffs(&settings->cutoff_lists, &cutoffs, &error);
-    int status = ok ? EXIT_SUCCESS : say_failure(&error);
+    struct source source = {0};
+    struct listing listing = {.has_several = paths->count > 1};
+    struct showing showing = {settings, .source = &source,
+                              .pool = pool_create(pool_available_threads()), .output = output};
+    int status = parse_cutoffs(&settings->cutoff_lists, &cutoffs, &error) ? EXIT_SUCCESS
+                                                                          : say_failure(&error);
     showing.cutoffs = cutoffs.items;
     showing.cutoff_count = cutoffs.count;
     for (size_t i = 0; status == EXIT_SUCCESS && i < paths->count; i++) {
         showing.path = paths->items[i];
-        status = show_file(&showing);
+        status = show_file(&showing, &listing);
     }
+    if (showing.document)
+        document_close(showing.document);
+    if (status == EXIT_SUCCESS && !output_flush(output, &listing.text, &error))
+        status = say_failure(&error);
+    buffer_free(&listing.text);
+    source_free(&source);
     pool_destroy(showing.pool);
     vec_free(&cutoffs);
     return status;
-}
-
-static bool would_overwrite(const char *input, const char *output) {
-    struct stat a, b;
-    if (strcmp(output, "-") == 0)
-        return false;
-    return strcmp(input, output) == 0 ||
-           (stat(input, &a) == 0 && stat(output, &b) == 0 && S_ISREG(a.st_mode) &&
-            a.st_dev == b.st_dev && a.st_ino == b.st_ino);
 }
 
 static int run(void *argument, const struct invocation *invocation) {
@@ -136,11 +164,15 @@ static int run(void *argument, const struct invocation *invocation) {
         return EXIT_FAILURE;
     }
     VEC_FOR (path, &invocation->operands) {
-        if (would_overwrite(*path, settings->output)) {
+        if (strcmp(*path, "-") != 0 && paths_collide(*path, settings->output)) {
             say_plain("%s show: Input file name cannot be the same as the output file name!",
                       invocation->program);
             return EXIT_FAILURE;
         }
+    }
+    if (settings->format != SHOW_TEXT && (settings->chart || settings->as_text_profile)) {
+        say_error("--chart and --text cannot be combined with JSON or YAML");
+        return EXIT_FAILURE;
     }
     if (settings->all_functions && *settings->function)
         say_warning("-function argument ignored: showing all functions");

@@ -17,7 +17,7 @@ struct show_settings {
     bool all_functions, counts, as_text_profile, only_covered, only_below_cutoff, context_sensitive;
     bool call_targets, memop_sizes, vtables;
     bool detailed_summary, hot_functions, binary_ids, version, traces;
-    bool symbol_list, section_info;
+    bool chart, symbol_list, section_info;
     struct sample_show_settings sample;
 };
 
@@ -41,11 +41,15 @@ struct showing {
     struct source *source;
     struct pool *pool;
     struct output *output;
-    const uint32_t *cutoffs; // for the detailed summary, ascending
+    struct document *document; // for JSON and YAML: an open list, which takes a map for each file
+    const uint32_t *cutoffs;   // for the detailed summary, ascending
     size_t cutoff_count;
 };
 
 // An error of kind ERROR_FILE is taken to name its file already; others get the input's name.
 bool show_instr(const struct showing *showing, struct error *error);
+bool show_instr_document(const struct showing *showing, struct error *error);
+// These two open their files themselves, and name them in every error.
+bool show_chart(const struct showing *showing, struct error *error);
 bool show_debug_info(const struct show_settings *settings, struct output *output,
                      struct error *error);

@@ -185,13 +185,9 @@ static void put_totals(struct viewer *viewer) {
 
 // Gives rows for the caller to free, or NULL after marking the text as failed.
 static struct cutoff_row *cut(struct viewer *viewer, const uint32_t *cutoffs, size_t count) {
-    struct cutoff_row *rows = array_allocate(count, sizeof *rows);
-    if (rows &&
-        histogram_cut(&viewer->summary.histogram, viewer->summary.total, cutoffs, count, rows))
-        return rows;
-    free(rows);
-    viewer->out.failed = true;
-    return NULL;
+    struct cutoff_row *rows = summary_cut(&viewer->summary, cutoffs, count);
+    viewer->out.failed |= !rows;
+    return rows;
 }
 
 static void put_hot_functions(struct viewer *viewer) {

@@ -1,6 +1,7 @@
 // One input of a merge: what was asked for, and what reading it showed.
 #pragma once
 
+#include "base/error.h"
 #include "base/format.h"
 
 struct input_facts {
@@ -15,17 +16,24 @@ struct input_facts {
     bool says_front_end; // a text profile with the :fe header
 };
 
-enum input_status { INPUT_UNREAD, INPUT_OK, INPUT_EMPTY, INPUT_BAD };
+enum input_status { INPUT_UNREAD, INPUT_OK, INPUT_EMPTY, INPUT_BAD, INPUT_SKIPPED };
 
 struct input {
-    const char *path;  // or just a name for messages, if it is in memory
-    struct str memory; // its bytes, if `data` is not NULL
+    const char *path;     // or just a name for messages, if it is in memory
+    struct str memory;    // its bytes, if `data` is not NULL
+    const char *location; // where the file is, if not at `path`
     uint64_t weight;
     uint64_t size; // a guess, for sharing out the work
 
-    // Set by the merger, which owns what they point to.
+    // For those who make the list.
+    uint32_t share;   // 1 + the index of the share that it belongs to, or 0
+    uint32_t file;    // 1 + the index of its claimed file, or 0
+    bool was_matched; // by a glob, and so not named
+
+    // Set by the merger, which owns what they point to. It passes over an input that has a status.
     enum input_status status;
-    const char *reason; // why it is bad
+    const char *reason;          // why it is bad or was skipped
+    enum error_kind reason_kind; // if the merger found it bad
     struct input_facts facts;
 };
 

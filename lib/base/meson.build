@@ -18,5 +18,8 @@ core_sources += files(
   'strset.c',
   'table.c',
   'text.c',
+  'unpack.c',
   'zlib_block.c',
 )
+
+core_dependencies += dependency('libzstd')

@@ -1,14 +1,18 @@
 #include "base/output.h"
 
+#include "base/retry.h"
+#include "base/table.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define LEFTOVER_PREFIX ".profmerge-unfinished-"
+#define LEFTOVER_PREFIX ".profmerge-"
 
 enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 10000 };
 
@@ -47,11 +51,59 @@ static char *follow_links(const char *path, bool *is_descriptor) {
     return NULL;
 }
 
-static int open_directory(const struct output *output, int flags) {
-    char *directory = beside(output->target, ".");
+bool output_find_target(const char *path, char **target) {
+    struct stat status;
+    bool is_descriptor = false;
+    *target = NULL;
+    if (strcmp(path, "-") == 0)
+        return true;
+    bool exists = stat(path, &status) == 0;
+    if (exists ? !S_ISREG(status.st_mode) : errno != ENOENT)
+        return exists;
+    *target = follow_links(path, &is_descriptor);
+    if (!is_descriptor)
+        return *target;
+    free(*target);
+    *target = NULL;
+    return true;
+}
+
+// By a hash, since the target's own name may be as long as a name can be.
+char *output_companion(const char *target, const char *role) {
+    const char *slash = strrchr(target, '/'), *target_name = slash ? slash + 1 : target;
+    char name[96];
+    snprintf(name, sizeof name, LEFTOVER_PREFIX "%s-%016" PRIx64, role,
+             hash_bytes(target_name, strlen(target_name)));
+    return beside(target, name);
+}
+
+static char *unfinished_path(const char *target, int attempt) {
+    char role[32];
+    snprintf(role, sizeof role, "unfinished-%d", attempt);
+    return output_companion(target, role);
+}
+
+void output_sweep(const char *target) {
+    for (int attempt = 0, status = 0; status == 0; attempt++) {
+        char *path = unfinished_path(target, attempt);
+        status = path ? unlink(path) : -1;
+        free(path);
+    }
+}
+
+static int open_directory_of(const char *path, int flags) {
+    char *directory = beside(path, ".");
     int fd = directory ? open(directory, flags | O_CLOEXEC, 0666) : -1;
     free(directory);
     return fd;
+}
+
+bool sync_directory_of(const char *path) {
+    int fd = open_directory_of(path, O_RDONLY | O_DIRECTORY);
+    bool ok = fd >= 0 && (fsync(fd) == 0 || errno == EINVAL);
+    if (fd >= 0)
+        close(fd);
+    return ok;
 }
 
 static bool link_nameless_file(const struct output *output, const char *path) {
@@ -63,9 +115,7 @@ static bool link_nameless_file(const struct output *output, const char *path) {
 // Gives the new file a temporary name, and creates it if it is not open yet.
 static bool take_temporary_name(struct output *output) {
     for (int attempt = 0; attempt < MAX_NAME_ATTEMPTS; attempt++) {
-        char name[64];
-        snprintf(name, sizeof name, LEFTOVER_PREFIX "%ld-%d", (long)getpid(), attempt);
-        char *path = beside(output->target, name);
+        char *path = unfinished_path(output->target, attempt);
         if (!path)
             return false;
         bool exists = output->fd >= 0;
@@ -89,7 +139,7 @@ static bool create_replacement(struct output *output, const struct stat *old) {
 #ifdef O_TMPFILE
     // A nameless file leaves nothing behind after a kill. Not every file system has them.
     if (access("/proc/self/fd", F_OK) == 0)
-        output->fd = open_directory(output, O_TMPFILE | O_WRONLY);
+        output->fd = open_directory_of(output->target, O_TMPFILE | O_WRONLY);
 #endif
     if (output->fd < 0 && !take_temporary_name(output))
         return false;
@@ -105,18 +155,10 @@ static bool create_replacement(struct output *output, const struct stat *old) {
 
 static bool open_path(struct output *output, const char *path) {
     struct stat old;
-    bool exists = stat(path, &old) == 0, is_descriptor = false;
-    if (!exists && errno != ENOENT)
+    if (!output_find_target(path, &output->target))
         return false;
-    if (!exists || S_ISREG(old.st_mode)) {
-        output->target = follow_links(path, &is_descriptor);
-        if (!output->target)
-            return false;
-        if (!is_descriptor)
-            return create_replacement(output, exists ? &old : NULL);
-        free(output->target);
-        output->target = NULL;
-    }
+    if (output->target)
+        return create_replacement(output, stat(output->target, &old) == 0 ? &old : NULL);
     output->fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY);
     return output->fd >= 0;
 }
@@ -145,14 +187,6 @@ static bool close_file(struct output *output) {
     return close(fd) == 0;
 }
 
-static bool sync_directory(const struct output *output) {
-    int fd = open_directory(output, O_RDONLY | O_DIRECTORY);
-    bool ok = fd >= 0 && (fsync(fd) == 0 || errno == EINVAL);
-    if (fd >= 0)
-        close(fd);
-    return ok;
-}
-
 static bool replace_target(struct output *output) {
     if (output->durable && fsync(output->fd) != 0)
         return false;
@@ -163,7 +197,11 @@ static bool replace_target(struct output *output) {
         return false;
     free(output->temporary);
     output->temporary = NULL;
-    return !output->durable || sync_directory(output);
+    // The output is replaced by now. To report a failure would invite a second run, which would
+    // count the other inputs twice.
+    if (output->durable)
+        sync_directory_of(output->target);
+    return true;
 }
 
 bool output_commit(struct output *output, struct error *error) {
@@ -194,7 +232,7 @@ bool output_write(struct output *output, struct str bytes, struct error *error) 
         ssize_t written = write(output->fd, bytes.data, bytes.size);
         if (written >= 0)
             bytes = str_skip(bytes, (size_t)written);
-        else if (errno != EINTR)
+        else if (!retry_is_due(output->fd, POLLOUT))
             return fail_system(error, errno, output->name);
     }
     return true;

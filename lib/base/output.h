@@ -23,8 +23,19 @@ bool output_commit(struct output *output, struct error *error);
 void output_close(struct output *output);
 
 bool output_is_terminal(const struct output *output);
-// Whether a file name is that of an output left unfinished by a killed process.
+
+// These three set errno when they fail.
+// Gives the path that writing to `path` would replace, for the caller to free, or NULL if it
+// would be written directly.
+bool output_find_target(const char *path, char **target);
+// The path of a hidden file that serves `target` in some role, for the caller to free; or NULL.
+char *output_companion(const char *target, const char *role);
+bool sync_directory_of(const char *path);
+
+// Whether a file name is that of a companion, such as an output that a kill left unfinished.
 bool output_is_leftover(const char *file_name);
+// Removes the unfinished outputs of `target`. Nobody may be writing one.
+void output_sweep(const char *target);
 
 bool output_write(struct output *output, struct str bytes, struct error *error);
 // Writes and empties `buffer`, or reports that it ran out of memory.

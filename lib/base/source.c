@@ -1,5 +1,7 @@
 #include "base/source.h"
 
+#include "base/retry.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -26,7 +28,7 @@ static bool read_to_end(int fd, struct buffer *contents, struct error *error) {
             return true;
         if (got > 0)
             contents->size += (size_t)got;
-        else if (errno != EINTR)
+        else if (!retry_is_due(fd, POLLIN))
             return fail_system(error, errno, NULL);
     }
 }
@@ -61,13 +63,27 @@ bool source_open(struct source *source, const char *path, struct error *error) {
         source->size = (uint64_t)status.st_size;
         source->fd = fd;
         source->has_fd = true;
-        return true;
+        return source_unpack(source, error);
     }
     ok = ok && read_to_end(fd, &source->storage, error);
     close(fd);
     if (ok)
         source_open_memory(source, buffer_str(&source->storage));
-    return ok;
+    return ok && source_unpack(source, error);
+}
+
+bool source_unpack(struct source *source, struct error *error) {
+    struct str bytes;
+    if (!source_view(source, 0, MIN(source->size, UNPACK_MAGIC_SIZE), &bytes, error))
+        return false;
+    if (!is_packed(bytes))
+        return true;
+    if (!source_view(source, 0, source->size, &bytes, error) ||
+        !unpack(&source->unpacker, bytes, error))
+        return false;
+    source_close(source);
+    source_open_memory(source, buffer_str(&source->unpacker.plain));
+    return true;
 }
 
 void source_open_memory(struct source *source, struct str bytes) {
@@ -79,12 +95,13 @@ void source_open_memory(struct source *source, struct str bytes) {
 void source_close(struct source *source) {
     if (source->has_fd)
         close(source->fd);
-    *source = (struct source){.storage = source->storage};
+    *source = (struct source){.storage = source->storage, .unpacker = source->unpacker};
 }
 
 void source_free(struct source *source) {
     source_close(source);
     buffer_free(&source->storage);
+    unpacker_free(&source->unpacker);
 }
 
 static bool check_range(const struct source *source, uint64_t offset, uint64_t size,

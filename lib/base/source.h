@@ -1,13 +1,15 @@
 // One input's bytes, seen through a window.
 //
 // A regular file is read in pieces that stay in the processor's cache, and never mapped, so one
-// that shrinks gives an error and not SIGBUS. Anything else (a pipe, a caller's buffer) is held
-// whole. A source can be opened again after source_close, and keeps its buffer.
+// that shrinks gives an error and not SIGBUS. Anything else (a pipe, a caller's buffer, the
+// contents of a compressed file) is held whole. A source can be opened again after source_close,
+// and keeps its buffer.
 #pragma once
 
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/format.h"
+#include "base/unpack.h"
 
 enum { SOURCE_WINDOW = 256 << 10 };
 
@@ -17,14 +19,18 @@ struct source {
     struct str window;
     uint64_t window_offset;
     struct buffer storage;
+    struct unpacker unpacker;
     int fd;
     bool has_fd;
 };
 
 // "-" is standard input. No error of a source names the file: its opener does that.
+// Close it whatever the result.
 bool source_open(struct source *source, const char *path, struct error *error);
 // The bytes must stay unchanged until source_close.
 void source_open_memory(struct source *source, struct str bytes);
+// Turns a source that is compressed into its contents. source_open has done this already.
+bool source_unpack(struct source *source, struct error *error);
 void source_close(struct source *source);
 void source_free(struct source *source);
 

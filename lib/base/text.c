@@ -64,6 +64,22 @@ bool parse_any_base(struct str text, uint64_t *value) {
     }
 }
 
+bool parse_proportion(struct str text, double *value, bool *is_percent) {
+    enum { MOST_DIGITS = 18 };
+    text = text_trim(text);
+    *is_percent = text.size && text.data[text.size - 1] == '%';
+    struct str fraction = text_trim((struct str){text.data, text.size - *is_percent});
+    struct str whole = text_split(&fraction, '.');
+    uint64_t units = 0, parts = 0, scale = 1;
+    if ((whole.size && !parse_decimal(whole, &units)) || fraction.size > MOST_DIGITS ||
+        (fraction.size && !parse_decimal(fraction, &parts)))
+        return false;
+    for (size_t i = 0; i < fraction.size; i++)
+        scale *= 10;
+    *value = (double)units + (double)parts / (double)scale;
+    return whole.size || fraction.size;
+}
+
 size_t utf8_length(struct str text) {
     const uint8_t *bytes = (const uint8_t *)text.data;
     if (!text.size || bytes[0] < 0x80)

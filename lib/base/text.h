@@ -35,13 +35,15 @@ static inline struct str text_split(struct str *rest, char separator) {
 struct lines {
     struct str rest;
     uint64_t number; // of the line last returned, from 1
-    char ending;     // LF, or CR in a text that has none
+    char ending;     // LF, or CR in a text that has only those
 };
 
 // `text` is the start of a file.
 static inline struct lines lines_over(struct str text) {
-    bool has_lf = text.size && memchr(text.data, '\n', text.size);
-    return (struct lines){.rest = text_skip_bom(text), .ending = has_lf ? '\n' : '\r'};
+    // A CR at the very end may be the first half of a CRLF.
+    bool uses_cr =
+        text.size && !memchr(text.data, '\n', text.size) && memchr(text.data, '\r', text.size - 1);
+    return (struct lines){.rest = text_skip_bom(text), .ending = uses_cr ? '\r' : '\n'};
 }
 
 // The number of the line that holds the first NUL byte of what is left, or 0 if there is none.
@@ -66,6 +68,9 @@ bool lines_load(const char *path, struct buffer *contents, struct lines *lines,
 // Both refuse signs, spaces, other trailing text and values past 64 bits.
 bool parse_decimal(struct str text, uint64_t *value);
 bool parse_any_base(struct str text, uint64_t *value); // also 0x, 0b, 0o and a leading 0
+
+// Digits with an optional point, and then an optional percent sign. The locale plays no part.
+bool parse_proportion(struct str text, double *value, bool *is_percent);
 
 // The length of the well-formed UTF-8 character at the start of `text`, or 0.
 size_t utf8_length(struct str text);

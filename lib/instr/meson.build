@@ -11,6 +11,7 @@ core_sources += files(
   'kinds.c',
   'name_blocks.c',
   'profile.c',
+  'profile_outline.c',
   'raw_addresses.c',
   'raw_counters.c',
   'raw_format.c',

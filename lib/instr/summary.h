@@ -39,3 +39,14 @@ static inline void summary_absorb(struct summary *into, const struct summary *fr
     into->total += from->total;
     histogram_absorb(&into->histogram, &from->histogram);
 }
+
+// Gives a row for each of the ascending cutoffs, for the caller to free; NULL if there is no
+// memory.
+static inline struct cutoff_row *summary_cut(struct summary *summary, const uint32_t *cutoffs,
+                                             size_t count) {
+    struct cutoff_row *rows = array_allocate(count, sizeof *rows);
+    if (rows && histogram_cut(&summary->histogram, summary->total, cutoffs, count, rows))
+        return rows;
+    free(rows);
+    return NULL;
+}

@@ -158,6 +158,23 @@ bool sums_combine(struct sums *into, const struct sums *from) {
     return true;
 }
 
+struct mass sums_weigh(const struct sums *sums) {
+    struct exact_sum total = {0};
+    uint64_t nonzero = 0;
+    VEC_FOR (count, &sums->totals.counts) {
+        exact_sum_add(&total, *count);
+        nonzero += *count != 0;
+    }
+    return (struct mass){exact_sum_value(total), nonzero};
+}
+
+void sums_scale(struct sums *sums, double factor) {
+    VEC_FOR (count, &sums->totals.counts)
+        *count = count_scale(*count, factor);
+    VEC_FOR (value, &sums->totals.values)
+        value->count = count_scale(value->count, factor);
+}
+
 void sums_free(struct sums *sums) {
     payload_free(&sums->totals);
     table_free(&sums->value_index);

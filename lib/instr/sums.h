@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/input.h"
+#include "base/outline.h"
 #include "instr/catalog.h"
 
 // All zeros is empty. The arrays reach only as far as something has been added.
@@ -19,6 +20,10 @@ struct sums {
 bool sums_add(struct sums *sums, const run_vec *runs, const struct payload *payload,
               uint64_t weight, uint32_t input);
 bool sums_combine(struct sums *into, const struct sums *from);
+
+// Of the counters. Scaling applies to values too, and not to pseudo counts.
+struct mass sums_weigh(const struct sums *sums);
+void sums_scale(struct sums *sums, double factor);
 
 // Makes the arrays cover the whole catalog.
 bool sums_cover(struct sums *sums, const struct catalog *catalog);

@@ -35,7 +35,7 @@ bool text_check_name(struct str name, struct error *error) {
         return false;
     if (parse_decimal(name, &number) || text_opens_bitmap(name))
         return refuse_name(name, "it would be read as a number", error);
-    return true;
+    return name.data[0] != ':' || refuse_name(name, "it would be read as a header", error);
 }
 
 static void put_number_line(struct buffer *out, struct str before, uint64_t number) {
@@ -117,14 +117,11 @@ static bool put_traces(const struct writer *writer, struct buffer *out, struct e
     return true;
 }
 
-// The first name must not pass for a header, for another format or for a byte-order mark.
-static bool guard_first_name(struct str name, struct buffer *out, struct error *error) {
-    if (name.data[0] == ':')
-        return refuse_name(name, "it would be read as a header", error);
-    if (!out->size && (text_skip_bom(name).size != name.size ||
-                       format_detect((struct str){name.data, MIN(name.size, 9)}) != FORMAT_TEXT))
+// At the very start, a name must not pass for another format or for a byte-order mark.
+static void guard_first_name(struct str name, struct buffer *out) {
+    if (text_skip_bom(name).size != name.size ||
+        format_detect((struct str){name.data, MIN(name.size, 9)}) != FORMAT_TEXT)
         buffer_put_text(out, "# Front-end instrumentation\n");
-    return true;
 }
 
 static bool put_headers(const struct writer *writer, struct buffer *out, struct error *error) {
@@ -140,11 +137,11 @@ static bool put_headers(const struct writer *writer, struct buffer *out, struct 
                         "# Always instrument the loop entry blocks\n:instrument_loop_entries\n");
     if (flags & FLAG_BYTE_COVERAGE)
         buffer_put_text(out, "# Instrument block coverage\n:single_byte_coverage\n");
-    if (flags & FLAG_TEMPORAL && !put_traces(writer, out, error))
-        return false;
-    return !writer->profile->name_count ||
-           guard_first_name((struct str){writer->names[0].name, writer->names[0].name_size}, out,
-                            error);
+    if (flags & FLAG_TEMPORAL)
+        return put_traces(writer, out, error);
+    if (!out->size && writer->profile->name_count)
+        guard_first_name((struct str){writer->names[0].name, writer->names[0].name_size}, out);
+    return true;
 }
 
 static bool list_names(void *argument, size_t task, struct error *error) {

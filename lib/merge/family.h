@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/input.h"
+#include "base/outline.h"
 #include "base/output.h"
 #include "base/remarks.h"
 #include "base/source.h"
@@ -30,11 +31,17 @@ struct family {
     // at once.
     bool (*commit)(void *context, uint32_t input, uint64_t weight);
     bool (*combine)(void *into, void *from);
+    // For shares: the counts that a context holds, and count_scale applied to each of them.
+    struct mass (*weigh)(const void *context);
+    void (*scale)(void *context, double factor);
 
     // Makes the result out of the one context that is left, which lasts as long as the result.
     bool (*finish)(void *shared, void *context, const struct input *inputs, size_t count,
                    struct remarks *remarks, struct error *error);
     bool (*write)(void *shared, struct output *output, struct error *error);
+    struct totals (*totals)(const void *shared);
+    // The outline borrows from the result. Free it in any case.
+    bool (*outline)(void *shared, struct outline *outline, struct error *error);
 };
 
 extern const struct family instr_family, sample_family;

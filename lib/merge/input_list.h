@@ -9,11 +9,18 @@
 
 typedef VEC(struct input) input_vec;
 
+// A part of the total count, which some inputs are scaled to make up.
+struct share {
+    double part;
+    const char *manifest;
+    size_t line;
+};
+
 // All zeros is an empty list. It owns the paths.
 struct input_list {
     input_vec inputs;
+    VEC(struct share) shares;
     struct arena paths;
-    bool names_output; // after expanding: the output is one of the inputs
 };
 
 // These only note a path. Their errors name the cause.
@@ -22,10 +29,26 @@ bool input_list_add(struct input_list *list, struct str path, uint64_t weight, s
 bool input_list_add_weighted(struct input_list *list, struct str text, struct error *error);
 // Each line is PATH or WEIGHT,PATH.
 bool input_list_add_lines(struct input_list *list, struct lines *lines, struct error *error);
+// See manifest.h. Globs are matched now.
+bool input_list_add_manifest(struct input_list *list, const char *path, struct error *error);
 
-// Checks that every path exists, learns the sizes, and replaces each directory by its files: in
-// sorted order, each once. `output` may be NULL. It is an error to meet the output only in a walk.
-bool input_list_expand(struct input_list *list, const char *output, struct pool *pool,
-                       struct error *error);
+// All zeros is a valid choice.
+struct expansion {
+    struct pool *pool;
+    // It is an error to meet the output in a walk without naming it, unless it is being updated:
+    // then it is left out, however it is met.
+    const char *output;
+    bool updates_output;
+    const char *const *own_files; // of the command, such as its report: walks pass over them
+    size_t own_file_count;
+    bool keeps_aliases;   // list the further names that a walk finds for a file, with weight 0
+    bool excuses_missing; // mark a named path that does not exist as skipped, not as bad
+
+    bool names_output; // a result
+};
+
+// Learns the sizes, and replaces each directory by its files: in sorted order, each once. A named
+// path that cannot be reached is marked as bad.
+bool input_list_expand(struct input_list *list, struct expansion *expansion, struct error *error);
 
 void input_list_free(struct input_list *list);

@@ -27,12 +27,11 @@ struct look {
 
 struct walker {
     struct input_list *list;
-    struct pool *pool;
+    struct expansion *expansion;
     input_vec found;
-    struct strset walked;  // identities, within one named directory
-    struct strset streams; // identities of what can be read only once
-    bool has_output;
-    struct identity output;
+    struct strset walked;            // identities, within one named directory
+    struct strset streams;           // identities of what can be read only once
+    struct strset output, own_files; // identities
     const char *output_in_walk;
 };
 
@@ -66,18 +65,22 @@ static struct sighting *look_at(input_vec *paths, struct pool *pool, struct erro
     return look.sightings;
 }
 
+static struct str identity_key(const struct identity *identity) {
+    return (struct str){(const char *)identity, sizeof *identity};
+}
+
 // Notes the identity, and says through `is_new` whether this is the first time.
 static bool note(struct strset *seen, const struct identity *identity, bool *is_new,
                  struct error *error) {
     size_t before = seen->strings.count;
-    bool ok = strset_add(seen, (struct str){(const char *)identity, sizeof *identity}, NULL);
+    bool ok = strset_add(seen, identity_key(identity), NULL);
     *is_new = seen->strings.count > before;
     return ok || fail_memory(error);
 }
 
-static bool is_output(const struct walker *walker, const struct sighting *sighting) {
-    return walker->has_output && sighting->identity.device == walker->output.device &&
-           sighting->identity.inode == walker->output.inode;
+static bool is_among(const struct strset *identities, const struct sighting *sighting) {
+    return identities->strings.count &&
+           strset_find(identities, identity_key(&sighting->identity), NULL);
 }
 
 static int compare_paths(const void *a, const void *b) {
@@ -94,7 +97,9 @@ static bool add_entry(struct walker *walker, const struct input *directory, cons
     if (at[-1] != '/')
         *at++ = '/';
     memcpy(at, name, size);
-    return vec_push(entries, (struct input){.path = path, .weight = directory->weight});
+    return vec_push(
+        entries,
+        (struct input){.path = path, .weight = directory->weight, .share = directory->share});
 }
 
 static bool read_directory(struct walker *walker, const struct input *directory, input_vec *entries,
@@ -128,16 +133,20 @@ static bool walk(struct walker *walker, const struct input *input, const struct 
     bool is_new;
     if (!note(&walker->walked, &sighting->identity, &is_new, error))
         return false;
-    if (is_output(walker, sighting))
+    if (is_among(&walker->output, sighting)) {
         walker->output_in_walk = input->path;
-    else if (is_new && S_ISREG(sighting->mode))
-        return vec_push(&walker->found, *input) || fail_memory(error);
+    } else if (S_ISREG(sighting->mode) && !is_among(&walker->own_files, sighting) &&
+               (is_new || walker->expansion->keeps_aliases)) {
+        struct input found = *input;
+        found.weight = is_new ? input->weight : 0;
+        return vec_push(&walker->found, found) || fail_memory(error);
+    }
     if (!is_new || !S_ISDIR(sighting->mode))
         return true;
 
     input_vec entries = {0};
     struct sighting *sightings = read_directory(walker, input, &entries, error)
-                                     ? look_at(&entries, walker->pool, error)
+                                     ? look_at(&entries, walker->expansion->pool, error)
                                      : NULL;
     bool ok = sightings;
     for (size_t i = 0; ok && i < entries.count; i++)
@@ -147,15 +156,23 @@ static bool walk(struct walker *walker, const struct input *input, const struct 
     return ok;
 }
 
+static bool add_unreachable(struct walker *walker, struct input input, int failure,
+                            struct error *error) {
+    bool is_excused = failure == ENOENT && walker->expansion->excuses_missing;
+    input.status = is_excused ? INPUT_SKIPPED : INPUT_BAD;
+    input.reason = is_excused ? "an earlier run of this command has merged and removed it"
+                              : arena_copy(&walker->list->paths, str_from(strerror(failure)));
+    return (input.reason && vec_push(&walker->found, input)) || fail_memory(error);
+}
+
 static bool add_named(struct walker *walker, const struct input *input,
                       const struct sighting *sighting, struct error *error) {
+    if (input->was_matched)
+        return walk(walker, input, sighting, error);
     if (sighting->failure)
-        return fail_system(error, sighting->failure, input->path);
-    if (S_ISDIR(sighting->mode)) {
-        bool ok = walk(walker, input, sighting, error);
-        strset_free(&walker->walked);
-        return ok;
-    }
+        return add_unreachable(walker, *input, sighting->failure, error);
+    if (S_ISDIR(sighting->mode))
+        return walk(walker, input, sighting, error);
     bool is_new = true;
     if (S_ISFIFO(sighting->mode) && !note(&walker->streams, &sighting->identity, &is_new, error))
         return false;
@@ -163,30 +180,54 @@ static bool add_named(struct walker *walker, const struct input *input,
         return fail(error, ERROR_USAGE,
                     "%s: a pipe can be read only once: give it a weight to count it twice",
                     input->path);
-    walker->list->names_output |= is_output(walker, sighting);
-    return vec_push(&walker->found, *input) || fail_memory(error);
+    if (is_among(&walker->own_files, sighting))
+        return fail(error, ERROR_USAGE, "%s: the report or manifest cannot also be an input",
+                    input->path);
+    bool is_output = is_among(&walker->output, sighting);
+    walker->expansion->names_output |= is_output;
+    return (is_output && walker->expansion->updates_output) || vec_push(&walker->found, *input) ||
+           fail_memory(error);
 }
 
-bool input_list_expand(struct input_list *list, const char *output, struct pool *pool,
-                       struct error *error) {
-    struct walker walker = {list, .pool = pool};
+// `path` may be NULL, or name nothing.
+static bool note_file(struct strset *identities, const char *path, struct error *error) {
     struct stat status;
-    if (output && strcmp(output, "-") != 0 && stat(output, &status) == 0) {
-        walker.has_output = S_ISREG(status.st_mode);
-        walker.output = (struct identity){status.st_dev, status.st_ino};
+    bool is_new;
+    return !path || strcmp(path, "-") == 0 || stat(path, &status) != 0 ||
+           !S_ISREG(status.st_mode) ||
+           note(identities, &(struct identity){status.st_dev, status.st_ino}, &is_new, error);
+}
+
+static bool expand(struct walker *walker, struct error *error) {
+    const struct expansion *expansion = walker->expansion;
+    input_vec *named = &walker->list->inputs;
+    bool ok = note_file(&walker->output, expansion->output, error) &&
+              (vec_reserve(&walker->found, named->count) || fail_memory(error));
+    for (size_t i = 0; ok && i < expansion->own_file_count; i++)
+        ok = note_file(&walker->own_files, expansion->own_files[i], error);
+    struct sighting *sightings = ok ? look_at(named, expansion->pool, error) : NULL;
+    ok = sightings;
+    for (size_t i = 0; ok && i < named->count; i++) {
+        ok = add_named(walker, &named->items[i], &sightings[i], error);
+        strset_free(&walker->walked);
     }
-    struct sighting *sightings = look_at(&list->inputs, pool, error);
-    bool ok = sightings && (vec_reserve(&walker.found, list->inputs.count) || fail_memory(error));
-    for (size_t i = 0; ok && i < list->inputs.count; i++)
-        ok = add_named(&walker, &list->inputs.items[i], &sightings[i], error);
     free(sightings);
-    strset_free(&walker.streams);
-    vec_free(&list->inputs);
-    list->inputs = walker.found;
-    if (ok && walker.output_in_walk && !list->names_output)
+    if (ok && walker->output_in_walk && !expansion->names_output && !expansion->updates_output)
         return fail(error, ERROR_USAGE,
                     "%s: the output is in a directory of inputs, where merging it could count runs "
                     "twice and skipping it could lose them: remove it, or name it as an input",
-                    walker.output_in_walk);
+                    walker->output_in_walk);
+    return ok;
+}
+
+bool input_list_expand(struct input_list *list, struct expansion *expansion, struct error *error) {
+    struct walker walker = {list, .expansion = expansion};
+    bool ok = expand(&walker, error);
+    strset_free(&walker.streams);
+    strset_free(&walker.output);
+    strset_free(&walker.own_files);
+    vec_free(ok ? &list->inputs : &walker.found);
+    if (ok)
+        list->inputs = walker.found;
     return ok;
 }

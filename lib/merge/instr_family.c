@@ -1,6 +1,7 @@
 #include "merge/instr_family.h"
 
 #include "instr/kinds.h"
+#include "instr/profile_outline.h"
 #include "instr/writers.h"
 #include "merge/merger.h"
 
@@ -70,6 +71,14 @@ static bool combine(void *into, void *from) {
     return context_combine(into, from);
 }
 
+static struct mass weigh(const void *context) {
+    return sums_weigh(&((const struct context *)context)->sums);
+}
+
+static void scale(void *context, double factor) {
+    sums_scale(&((struct context *)context)->sums, factor);
+}
+
 static void remark_on_missing_values(const struct input *inputs, size_t count,
                                      struct remarks *remarks) {
     size_t lacking = 0;
@@ -115,6 +124,18 @@ static bool write_result(void *argument, struct output *output, struct error *er
                : text_write(&result->profile, shared->setup.pool, output, error);
 }
 
+static struct totals totals(const void *shared) {
+    const struct instr_result *result = instr_family_result(shared);
+    struct totals figures = profile_totals(&result->profile);
+    figures.version = result->version;
+    return figures;
+}
+
+static bool make_outline(void *argument, struct outline *outline, struct error *error) {
+    const struct shared *shared = argument;
+    return profile_outline(&shared->result.profile, shared->setup.pool, outline, error);
+}
+
 const struct instr_result *instr_family_result(const void *shared) {
     return &((const struct shared *)shared)->result;
 }
@@ -128,6 +149,10 @@ const struct family instr_family = {
     .read = read_input,
     .commit = commit,
     .combine = combine,
+    .weigh = weigh,
+    .scale = scale,
     .finish = finish,
     .write = write_result,
+    .totals = totals,
+    .outline = make_outline,
 };

@@ -23,6 +23,7 @@ struct merger {
     struct worker *idle;
     bool is_broken;
 
+    size_t groups;               // the first workers each hold one, and take no more inputs
     const struct family *family; // once finished
     struct remarks remarks;
 };
@@ -179,15 +180,45 @@ static bool combine_pair(void *argument, size_t pair, struct error *error) {
     return worker_combine(into[0], into[round->distance]) || fail_memory(error);
 }
 
-// Leaves everything with the first worker.
-static bool reduce(struct merger *merger, struct error *error) {
-    size_t count = merger->workers.count;
-    for (struct round round = {merger->workers.items, 1}; round.distance < count;
+// Leaves with the worker at `first` all that it and the later ones hold.
+static bool reduce(struct merger *merger, size_t first, struct error *error) {
+    if (merger->workers.count == first && !take_worker(merger))
+        return fail_memory(error);
+    size_t count = merger->workers.count - first;
+    for (struct round round = {merger->workers.items + first, 1}; round.distance < count;
          round.distance *= 2)
         if (!pool_run(merger->pool, (count + round.distance - 1) / (2 * round.distance),
                       combine_pair, &round, error))
             return false;
     return true;
+}
+
+bool merger_set_aside(struct merger *merger, struct error *error) {
+    if (!reduce(merger, merger->groups, error))
+        return false;
+    source_free(&merger->workers.items[merger->groups++]->source);
+    merger->idle = NULL;
+    for (size_t i = merger->groups; i < merger->workers.count; i++)
+        return_worker(merger, merger->workers.items[i]);
+    return true;
+}
+
+struct mass merger_weigh(const struct merger *merger, size_t group) {
+    struct mass total = {0};
+    void *const *contexts = merger->workers.items[group]->contexts;
+    for (size_t family = 0; family < FAMILY_COUNT; family++) {
+        struct mass mass =
+            contexts[family] ? FAMILIES[family]->weigh(contexts[family]) : (struct mass){0};
+        total = (struct mass){total.total + mass.total, total.nonzero + mass.nonzero};
+    }
+    return total;
+}
+
+void merger_scale(struct merger *merger, size_t group, double factor) {
+    void *const *contexts = merger->workers.items[group]->contexts;
+    for (size_t family = 0; family < FAMILY_COUNT; family++)
+        if (contexts[family])
+            FAMILIES[family]->scale(contexts[family], factor);
 }
 
 static bool choose_family(const struct merger *merger, size_t *chosen, struct error *error) {
@@ -212,10 +243,9 @@ bool merger_finish(struct merger *merger, struct error *error) {
         return fail(error, ERROR_RESOURCES, "an earlier failure left the merge incomplete");
     merger->is_broken = true;
     size_t family;
-    if (!choose_family(merger, &family, error) || !reduce(merger, error))
+    if (!choose_family(merger, &family, error) || !reduce(merger, 0, error))
         return false;
-    struct worker *worker = merger->workers.count ? merger->workers.items[0] : take_worker(merger);
-    void *context = worker ? worker_context(worker, family) : NULL;
+    void *context = worker_context(merger->workers.items[0], family);
     if (!context)
         return fail_memory(error);
     if (!FAMILIES[family]->finish(merger->shared[family], context, merger->inputs.items,
@@ -224,6 +254,10 @@ bool merger_finish(struct merger *merger, struct error *error) {
         return false;
     merger->family = FAMILIES[family];
     return true;
+}
+
+const struct family *merger_family(const struct merger *merger) {
+    return merger->family;
 }
 
 void *merger_result(const struct merger *merger, const struct family *family) {

@@ -49,6 +49,12 @@ void merger_expect(struct merger *merger, const struct input *inputs, size_t cou
 // the merger. Several threads may add at once, but none once merger_finish has been called.
 bool merger_add(struct merger *merger, struct input *inputs, size_t count, struct error *error);
 
+// Keeps what was added since the last call apart until the finish, as a group that can be weighed
+// and scaled. Groups are numbered from 0. No thread may be adding.
+bool merger_set_aside(struct merger *merger, struct error *error);
+struct mass merger_weigh(const struct merger *merger, size_t group);
+void merger_scale(struct merger *merger, size_t group, double factor);
+
 bool merger_finish(struct merger *merger, struct error *error);
 // Needs a finished merge. It does not commit the output.
 bool merger_write(struct merger *merger, struct output *output, struct error *error);
@@ -59,5 +65,7 @@ bool merger_write(struct merger *merger, struct output *output, struct error *er
 const struct input *merger_inputs(const struct merger *merger, size_t *count);
 const struct remarks *merger_remarks(const struct merger *merger);
 struct stats merger_stats(const struct merger *merger);
+// NULL until the merge is finished.
+const struct family *merger_family(const struct merger *merger);
 // The family's shared state, if the finished merge is of that family; else NULL.
 void *merger_result(const struct merger *merger, const struct family *family);

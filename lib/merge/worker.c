@@ -31,7 +31,9 @@ static bool stage(struct worker *worker, struct input *input, size_t *family, st
     struct source *source = &worker->source;
     if (input->memory.data)
         source_open_memory(source, input->memory);
-    else if (!source_open(source, input->path, error))
+    if (input->memory.data
+            ? !source_unpack(source, error)
+            : !source_open(source, input->location ? input->location : input->path, error))
         return false;
     worker->stats.files++;
     worker->stats.bytes += source->size;
@@ -46,6 +48,8 @@ static bool stage(struct worker *worker, struct input *input, size_t *family, st
 }
 
 bool worker_add(struct worker *worker, struct input *input, uint32_t index, struct error *error) {
+    if (input->status != INPUT_UNREAD)
+        return true;
     size_t family = 0;
     input->facts = (struct input_facts){0};
     bool is_sound = stage(worker, input, &family, error);
@@ -66,6 +70,7 @@ bool worker_add(struct worker *worker, struct input *input, uint32_t index, stru
         return fail_memory(error);
     }
     input->reason = is_sound ? NULL : reason.data;
+    input->reason_kind = is_sound ? ERROR_NONE : error->kind;
     input->status = counts ? INPUT_OK : is_sound ? INPUT_EMPTY : INPUT_BAD;
     if (worker->options->on_input)
         worker->options->on_input(worker->options->on_input_argument, input);

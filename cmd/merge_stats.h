@@ -1,14 +1,7 @@
-// What a merge tells its user about inputs, functions and time.
+// --stats: counts, time by phase and peak memory.
 #pragma once
 
 #include "merge/merger.h"
-
-enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER };
-
-// Names the bad inputs and counts the empty ones. If that fails the merge, it says so too.
-bool judge_inputs(const struct input *inputs, size_t count, enum failure_mode mode);
-
-void say_findings(const struct merger *merger);
 
 #define PHASES(X)                \
     X(PHASE_LIST, "listing")     \

@@ -1,0 +1,118 @@
+// profmerge check
+#include "instr/binary_ids.h"
+#include "messages.h"
+#include "print.h"
+#include "report.h"
+
+// Counts how often each text comes.
+struct census {
+    struct strset texts;
+    VEC(size_t) counts;
+    struct buffer text; // the one being put together
+};
+
+static void census_count(struct census *census) {
+    uint32_t id;
+    if (!strset_add(&census->texts, buffer_str(&census->text), &id) ||
+        (id >= census->counts.count && !vec_push(&census->counts, 0)))
+        census->text.failed = true;
+    if (!census->text.failed)
+        census->counts.items[id]++;
+    census->text.size = 0;
+}
+
+static void census_put_and_free(struct census *census, const char *title, struct buffer *out) {
+    struct str *sorted = strset_sorted(&census->texts);
+    out->failed |= !sorted || census->text.failed;
+    for (uint32_t i = 0, id; !out->failed && i < census->texts.strings.count; i++)
+        if (strset_find(&census->texts, sorted[i], &id))
+            buffer_printf(out, "%s%9zu  %s\n", i ? "" : title, census->counts.items[id],
+                          sorted[i].data);
+    free(sorted);
+    strset_free(&census->texts);
+    vec_free(&census->counts);
+    buffer_free(&census->text);
+}
+
+static void put_summary(const input_vec *inputs, struct buffer *out) {
+    struct census formats = {0}, binaries = {0};
+    VEC_FOR (input, inputs) {
+        if (input->status != INPUT_OK)
+            continue;
+        buffer_put_text(&formats.text, format_name(input->facts.format));
+        if (input->facts.version)
+            buffer_printf(&formats.text, " version %u", input->facts.version);
+        census_count(&formats);
+        if (!input->facts.binary_ids.size) {
+            buffer_put_text(&binaries.text, "(no build id)");
+            census_count(&binaries);
+        }
+        for (struct str ids = input->facts.binary_ids, id; binary_ids_next(&ids, &id);) {
+            buffer_put_hex_bytes(&binaries.text, id);
+            census_count(&binaries);
+        }
+    }
+    struct input_tally tally = tally_inputs(inputs->items, inputs->count);
+    buffer_printf(out, "%zu input%s: %zu ok, %zu empty, %zu bad\n", inputs->count,
+                  inputs->count == 1 ? "" : "s", tally.good, tally.empty, tally.bad);
+    census_put_and_free(&formats, "By format:\n", out);
+    census_put_and_free(&binaries, "By binary:\n", out);
+}
+
+static void put_faults(const input_vec *inputs, struct buffer *out) {
+    VEC_FOR (input, inputs) {
+        if (input->status == INPUT_OK)
+            continue;
+        buffer_put_escaped(out, str_from(input->path));
+        buffer_put_text(out, input->status == INPUT_BAD ? ": bad: " : ": empty");
+        if (input->status == INPUT_BAD)
+            buffer_put_escaped(out, str_from(input->reason));
+        buffer_put_char(out, '\n');
+    }
+}
+
+static bool read_all(struct intake *intake, const struct invocation *invocation,
+                     struct error *error) {
+    struct merge_options options = MERGE_DEFAULTS;
+    options.only_checks = true;
+    if (!intake_gather(intake, invocation, error) || !intake_start(intake, options, error) ||
+        !intake_expand(intake, &(struct expansion){0}, error))
+        return false;
+    return intake->list.inputs.count
+               ? intake_read(intake, 0, error)
+               : fail(error, ERROR_USAGE, "no input files specified. See %s check -help",
+                      invocation->program);
+}
+
+static int run(void *settings, const struct invocation *invocation) {
+    struct intake intake = {.settings = settings};
+    const input_vec *inputs = &intake.list.inputs;
+    struct error error, report_error;
+    int status = read_all(&intake, invocation, &error) ? EXIT_SUCCESS : say_failure(&error);
+    struct outcome outcome = {.failure = status ? error.text : NULL};
+    if (!outcome.failure) {
+        if (tally_inputs(inputs->items, inputs->count).bad)
+            outcome.failure = "some inputs are bad";
+        struct buffer text = {0};
+        put_faults(inputs, &text);
+        put_summary(inputs, &text);
+        // A report on standard output stands alone there.
+        if (intake.settings->report && strcmp(intake.settings->report, "-") == 0)
+            text.size = 0;
+        status = print_all("-", &text);
+    }
+    if (!report_write(&intake, &outcome, &report_error))
+        status = say_failure(&report_error);
+    intake_free(&intake);
+    return outcome.failure ? EXIT_FAILURE : status;
+}
+
+const struct command check_command = {
+    .name = "check",
+    .operands = "FILE|DIRECTORY...",
+    .summary = "Find the damaged and empty profiles among many",
+    .groups = (const struct option_group[]){{"Inputs", INPUT_OPTIONS, 0}, {0}},
+    .defaults = &(const struct input_settings){0},
+    .settings_size = sizeof(struct input_settings),
+    .run = run,
+};

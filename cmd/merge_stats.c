@@ -1,0 +1,37 @@
+#include "merge_stats.h"
+
+#include "base/clock.h"
+#include "messages.h"
+
+#include <inttypes.h>
+
+void stopwatch_lap(struct stopwatch *stopwatch, enum phase phase) {
+    double now = clock_seconds();
+    stopwatch->seconds[phase] += now - stopwatch->lap_start;
+    stopwatch->lap_start = now;
+}
+
+// 0 if unknown. getrusage would not do: its figure starts at that of the program that ran this one.
+static uint64_t peak_memory_kib(void) {
+    struct buffer status = {0};
+    struct error error;
+    bool ok = file_read_all("/proc/self/status", &status, &error);
+    buffer_put_char(&status, '\0');
+    const char *line = ok && !status.failed ? strstr(status.data, "VmHWM:") : NULL;
+    uint64_t peak = line ? strtoull(line + strlen("VmHWM:"), NULL, 10) : 0;
+    buffer_free(&status);
+    return peak;
+}
+
+void say_stats(const struct merger *merger, const struct stopwatch *stopwatch) {
+    struct stats stats = merger_stats(merger);
+#define SAY_STAT(name, label) say_plain("%-16s %12" PRIu64, label, stats.name);
+    STATS(SAY_STAT)
+    say_plain("%-16s %12u", "threads", pool_threads(merger_pool(merger)));
+#define SAY_PHASE(constant, label) \
+    say_plain("%-16s %12.2f ms", label, 1e3 * stopwatch->seconds[constant]);
+    PHASES(SAY_PHASE)
+    uint64_t peak = peak_memory_kib();
+    if (peak)
+        say_plain("%-16s %12.1f MiB", "peak memory", (double)peak / 1024);
+}

@@ -1,0 +1,26 @@
+#include "outline_load.h"
+
+bool outline_load(struct loaded *loaded, const char *path, enum family_choice family,
+                  struct error *error) {
+    // One profile alone is taken as it is: nothing is sampled, cut or refused as a mixture.
+    struct merge_options options = {
+        .family = family,
+        .encoding = ENCODING_TEXT,
+        .instr = {.allows_mixed_kinds = true, .traces = {UINT64_MAX, UINT64_MAX}}};
+    struct input input = {.path = path, .weight = 1};
+    struct merger *merger = loaded->merger = merger_create(&options);
+    if (!merger)
+        return fail_memory(error);
+    if (!merger_add(merger, &input, 1, error))
+        return false;
+    if (input.status == INPUT_BAD)
+        return fail(error, ERROR_DAMAGED, "%s: %s", path, input.reason);
+    return merger_finish(merger, error) &&
+           merger_family(merger)->outline(merger_result(merger, merger_family(merger)),
+                                          &loaded->outline, error);
+}
+
+void loaded_free(struct loaded *loaded) {
+    outline_free(&loaded->outline);
+    merger_destroy(loaded->merger);
+}

@@ -1,0 +1,156 @@
+#include "report.h"
+
+#include "instr/binary_ids.h"
+#include "print.h"
+
+#include <errno.h>
+
+enum { FLUSH_BYTES = 1 << 20 };
+
+bool report_check(const struct intake *intake, const char *output, struct error *error) {
+    const char *report = intake->settings->report;
+    if (report && output && paths_collide(report, output))
+        return fail(error, ERROR_USAGE, "%s: the report and the output cannot be the same", report);
+    // Once the output is replaced, a failure would invite a second run, and double counts.
+    char *target = NULL;
+    struct output trial;
+    bool ok = !report || output_find_target(report, &target) || fail_system(error, errno, report);
+    if (ok && target && (ok = output_open(&trial, report, error)))
+        output_close(&trial);
+    free(target);
+    return ok;
+}
+
+void document_binary_ids(struct document *document, struct str binary_ids) {
+    struct buffer hex = {0};
+    document_inline_list(document, "binary_ids");
+    for (struct str id; binary_ids_next(&binary_ids, &id); hex.size = 0) {
+        buffer_put_hex_bytes(&hex, id);
+        document_text(document, NULL, buffer_str(&hex));
+    }
+    document_end(document);
+    document->out->failed |= hex.failed;
+    buffer_free(&hex);
+}
+
+void document_format_and_version(struct document *document, enum format format, uint32_t version) {
+    document_string(document, "format",
+                    format == FORMAT_UNKNOWN || format == FORMAT_EMPTY ? NULL
+                                                                       : format_name(format));
+    if (version)
+        document_number(document, "version", version);
+    else
+        document_null(document, "version");
+}
+
+static void put_input(struct document *document, const struct input *input) {
+    static const char *const statuses[] = {[INPUT_UNREAD] = "skipped",
+                                           [INPUT_OK] = "ok",
+                                           [INPUT_EMPTY] = "empty",
+                                           [INPUT_BAD] = "bad",
+                                           [INPUT_SKIPPED] = "skipped"};
+    document_map(document, NULL);
+    document_string(document, "path", input->path);
+    document_string(document, "status", statuses[input->status]);
+    document_string(document, "reason",
+                    input->status == INPUT_UNREAD  ? "the command failed before it was read"
+                    : input->status == INPUT_EMPTY ? "the file is empty"
+                                                   : input->reason);
+    document_format_and_version(document, input->facts.format, input->facts.version);
+    document_number(document, "weight", input->weight);
+    document_binary_ids(document, input->facts.binary_ids);
+    document_end(document);
+}
+
+static void put_findings(struct document *document, const struct merger *merger,
+                         bool wants_overflows) {
+    document_list(document, wants_overflows ? "overflows" : "conflicts");
+    size_t count;
+    if (merger && merger_family(merger)) {
+        const struct input *inputs = merger_inputs(merger, &count);
+        VEC_FOR (finding, &merger_remarks(merger)->findings) {
+            if (finding_is_overflow(finding->kind) != wants_overflows)
+                continue;
+            document_map(document, NULL);
+            document_text(document, "function", finding->function);
+            document_string(document, "path", inputs[finding->input].path);
+            document_string(document, "reason", finding_text(finding->kind));
+            document_end(document);
+        }
+    }
+    document_end(document);
+}
+
+static enum format format_written(const struct family *family, enum encoding encoding) {
+    if (family == &instr_family)
+        return encoding == ENCODING_TEXT ? FORMAT_TEXT : FORMAT_INDEXED;
+    return encoding == ENCODING_TEXT     ? FORMAT_SAMPLE_TEXT
+           : encoding == ENCODING_BINARY ? FORMAT_SAMPLE_BINARY
+                                         : FORMAT_SAMPLE_EXTBINARY;
+}
+
+static void put_output(struct document *document, const struct merger *merger,
+                       const struct outcome *outcome) {
+    if (!outcome->output) {
+        document_null(document, "output");
+        return;
+    }
+    const struct family *family = merger_family(merger);
+    struct totals totals = family->totals(merger_result(merger, family));
+    document_map(document, "output");
+    document_string(document, "path", outcome->output);
+    document_format_and_version(document, format_written(family, outcome->encoding),
+                                totals.version);
+    document_map(document, "summary");
+    document_number(document, "functions", totals.functions);
+    document_number(document, "counters", totals.counters);
+    document_number(document, "total_count", totals.total_count);
+    document_number(document, "max_count", totals.max_count);
+    document_end(document);
+    document_end(document);
+}
+
+static bool ends_with(const char *path, const char *ending) {
+    size_t length = strlen(path), size = strlen(ending);
+    return length >= size && strcasecmp(path + length - size, ending) == 0;
+}
+
+// Whatever went wrong, a report must not take the place of a profile that was given as an input.
+static bool names_an_input(const struct intake *intake) {
+    VEC_FOR (input, &intake->list.inputs)
+        if (input->status == INPUT_UNREAD && paths_collide(input->path, intake->settings->report))
+            return true;
+    return false;
+}
+
+bool report_write(const struct intake *intake, const struct outcome *outcome, struct error *error) {
+    const char *path = intake->settings->report;
+    struct output output;
+    if (!path || names_an_input(intake))
+        return true;
+    if (!output_open(&output, path, error))
+        return false;
+    struct buffer text = {0};
+    struct document document;
+    document_open(&document,
+                  ends_with(path, ".yaml") || ends_with(path, ".yml") ? SHOW_YAML : SHOW_JSON,
+                  &text);
+    document_map(&document, NULL);
+    document_flag(&document, "success", !outcome->failure);
+    document_string(&document, "error", outcome->failure);
+    document_list(&document, "inputs");
+    bool ok = true;
+    for (size_t i = 0; ok && i < intake->list.inputs.count; i++) {
+        put_input(&document, &intake->list.inputs.items[i]);
+        ok = text.size < FLUSH_BYTES || output_flush(&output, &text, error);
+    }
+    document_end(&document);
+    put_findings(&document, intake->merger, false);
+    put_findings(&document, intake->merger, true);
+    put_output(&document, intake->merger, outcome);
+    document_close(&document);
+    ok = ok && output_flush(&output, &text, error) && output_commit(&output, error);
+    output_close(&output);
+    buffer_free(&text);
+    return ok;
+}

@@ -1,0 +1,20 @@
+// --report: what became of each input, for programs to read. docs/json.md has the schema.
+#pragma once
+
+#include "document.h"
+#include "intake.h"
+
+struct outcome {
+    const char *failure; // NULL if the command succeeded
+    const char *output;  // the path of a profile that was written, or NULL
+    enum encoding encoding;
+};
+
+// Refuses a report that would overwrite the output, or cannot be made. `output` may be NULL.
+bool report_check(const struct intake *intake, const char *output, struct error *error);
+// Does nothing unless a report was asked for.
+bool report_write(const struct intake *intake, const struct outcome *outcome, struct error *error);
+
+// Keys that `show` has too.
+void document_format_and_version(struct document *document, enum format format, uint32_t version);
+void document_binary_ids(struct document *document, struct str binary_ids);

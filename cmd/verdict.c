@@ -1,0 +1,98 @@
+#include "verdict.h"
+
+#include "intake.h"
+#include "messages.h"
+
+enum { MAX_FINDINGS_SHOWN = 20 };
+
+// Gives the number of bad inputs that are allowed among `count`.
+static bool parse_max_bad(const char *text, size_t count, uint64_t *allowed) {
+    double percent;
+    bool is_percent;
+    if (parse_decimal(str_from(text), allowed))
+        return true;
+    if (!parse_proportion(str_from(text), &percent, &is_percent) || !is_percent || percent > 100)
+        return false;
+    // The small term keeps 29% of 100 from coming out as 28.999...
+    *allowed = (uint64_t)(percent * (double)count / 100 + 1e-6);
+    return true;
+}
+
+bool tolerance_check(const struct tolerance *tolerance, struct error *error) {
+    uint64_t allowed;
+    return !tolerance->max_bad || parse_max_bad(tolerance->max_bad, 0, &allowed) ||
+           fail(error, ERROR_USAGE,
+                "for the --max-bad option: '%s' is not a whole number or a percentage",
+                tolerance->max_bad);
+}
+
+static const struct input *first_with(const struct input *inputs, enum input_status status) {
+    while (inputs->status != status)
+        inputs++;
+    return inputs;
+}
+
+static void say_inputs(const struct input *inputs, size_t count, struct input_tally tally) {
+    if (tally.skipped) {
+        const struct input *first = first_with(inputs, INPUT_SKIPPED);
+        say_warning("%zu of %zu inputs %s skipped: %s: %s%s", tally.skipped, count,
+                    tally.skipped > 1 ? "are" : "is", first->path, first->reason,
+                    tally.skipped > 1 ? "; ..." : "");
+    }
+    if (tally.empty)
+        say_warning("%zu of %zu inputs %s empty and skipped, perhaps from crashed runs: %s%s",
+                    tally.empty, count, tally.empty > 1 ? "are" : "is",
+                    first_with(inputs, INPUT_EMPTY)->path, tally.empty > 1 ? ", ..." : "");
+    for (const struct input *input = inputs; input < inputs + count; input++)
+        if (input->status == INPUT_BAD)
+            say_bad_input(input->path, input->reason);
+}
+
+bool judge_inputs(const struct tolerance *tolerance, const struct input *inputs, size_t count,
+                  struct buffer *advice, struct error *error) {
+    struct input_tally tally = tally_inputs(inputs, count);
+    say_inputs(inputs, count, tally);
+    uint64_t allowed = tolerance->mode == FAIL_IF_ANY ? 0 : UINT64_MAX;
+    if (tolerance->max_bad)
+        parse_max_bad(tolerance->max_bad, count, &allowed);
+    if (tally.bad > allowed || (tally.bad && !tally.good && tolerance->mode != FAIL_NEVER)) {
+        buffer_printf(advice, "%zu of %zu inputs %s bad", tally.bad, count,
+                      tally.bad > 1 ? "are" : "is");
+        if (tolerance->max_bad && tally.bad > allowed)
+            buffer_printf(advice, ", which is more than --max-bad=%s allows", tolerance->max_bad);
+        else
+            buffer_printf(advice, "; %s skips bad inputs",
+                          tally.good ? "--failure-mode=all or --max-bad=N" : "--failure-mode=warn");
+        return fail(error, ERROR_DAMAGED, "no profile can be merged");
+    }
+    return !tolerance->is_strict || !tally.empty ||
+           fail(error, ERROR_DAMAGED, "%s: an empty input is not allowed with --strict",
+                first_with(inputs, INPUT_EMPTY)->path);
+}
+
+bool judge_findings(const struct tolerance *tolerance, const struct merger *merger,
+                    struct error *error) {
+    size_t input_count, count = merger_remarks(merger)->findings.count, overflows = 0;
+    const struct input *inputs = merger_inputs(merger, &input_count);
+    bool was_said[FINDING_KINDS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct finding *finding = &merger_remarks(merger)->findings.items[i];
+        overflows += finding_is_overflow(finding->kind);
+        if (i >= MAX_FINDINGS_SHOWN)
+            continue;
+        say_plain("%s: %.*s: %s", inputs[finding->input].path,
+                  (int)MIN(finding->function.size, INT32_MAX), finding->function.data,
+                  finding_text(finding->kind));
+        if (!was_said[finding->kind] && finding_suggests_other_binary(finding->kind))
+            say_plain(
+                "Make sure that all profile data to be merged is generated from the same binary.");
+        was_said[finding->kind] = true;
+    }
+    if (count > MAX_FINDINGS_SHOWN)
+        say_note("%zu more messages about single functions are not shown; --report lists them all",
+                 count - MAX_FINDINGS_SHOWN);
+    return !tolerance->is_strict || !count ||
+           fail(error, ERROR_DAMAGED,
+                "conflicts (%zu) and overflows (%zu) are not allowed with --strict",
+                count - overflows, overflows);
+}

@@ -1,0 +1,15 @@
+// Adds a list to a merge, and scales each of its shares to that part of the total count.
+//
+// If every input belongs to a share, shares are relative to their sum, and groups are only scaled
+// up, so that no detail is lost. Otherwise they are percentages, and the other inputs make up the
+// rest as they are.
+#pragma once
+
+#include "merge/input_list.h"
+#include "merge/merger.h"
+
+// The first `exempt` inputs are neither scaled nor part of the total.
+bool shares_add(struct merger *merger, struct input_list *list, size_t exempt, struct error *error);
+// Says whether the shares could be met; it matters only if the merge goes on.
+bool shares_apply(struct merger *merger, const struct input_list *list, size_t exempt,
+                  struct error *error);
