@@ -2,7 +2,16 @@
 
 import pytest
 from support import (
-    TESTDATA, call, flags, from_text, merge, merged, reference, runs, unordered, version_of
+    TESTDATA,
+    call,
+    flags,
+    from_text,
+    merge,
+    merged,
+    reference,
+    runs,
+    unordered,
+    version_of,
 )
 
 VERSIONS = {
