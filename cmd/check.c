@@ -112,7 +112,7 @@ const struct command check_command = {
     .operands = "FILE|DIRECTORY...",
     .summary = "Find the damaged and empty profiles among many",
     .groups = (const struct option_group[]){{"Inputs", INPUT_OPTIONS, 0}, {0}},
-    .defaults = &(const struct input_settings){0},
+    .defaults = &(const struct input_settings){.family = FAMILY_BY_CONTENT},
     .settings_size = sizeof(struct input_settings),
     .run = run,
 };

@@ -7,7 +7,8 @@
 // The choices of --show-format. A document is one of the last two.
 enum show_format { SHOW_TEXT, SHOW_JSON, SHOW_YAML };
 
-enum { DOCUMENT_MAX_DEPTH = 32 };
+// A sample profile takes four levels for each of up to 1000 inlined calls.
+enum { DOCUMENT_MAX_DEPTH = 4096 };
 
 struct document {
     struct buffer *out; // may be flushed at any time; it is marked as failed if anything does

@@ -78,7 +78,7 @@ enum read_result reader_next_batch(struct reader *reader, struct batch *batch,
         (void)fail_memory(error);
         return READ_FAILED;
     }
-    if ((uint64_t)payload->counts.count > UINT32_MAX || payload->sites > UINT32_MAX) {
+    if (MAX(payload->counts.count, payload->sites) > UINT32_MAX) {
         error_set(error, ERROR_UNSUPPORTED, "it passes the limit of 2^32 counters or value sites");
         return READ_FAILED;
     }

@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
     struct error error;
     for (int i = 1; i < argc; i++)
         require(input_list_add(&list, str_from(argv[i]), 1, &error));
-    require(input_list_expand(&list, NULL, NULL, &error) && list.inputs.count);
+    require(input_list_expand(&list, &(struct expansion){0}, &error) && list.inputs.count);
     VEC_FOR (input, &list.inputs) {
         struct buffer contents = {0};
         snprintf(trial_subject, sizeof trial_subject, "of %s", input->path);
