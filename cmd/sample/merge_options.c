@@ -2,7 +2,9 @@
 
 #include "base/histogram.h"
 #include "base/text.h"
+#include "messages.h"
 #include "sample/discriminators.h"
+#include "sample/loaded.h"
 
 #define S struct sample_settings
 const struct option SAMPLE_OPTIONS[] = {
@@ -28,7 +30,8 @@ const struct option SAMPLE_OPTIONS[] = {
      FLAG_IN(S, options.copies_to_base)},
     {"sample-merge-cold-context", NULL, "Shorten cold contexts, and add up those that become equal",
      FLAG_IN(S, options.cold.merges)},
-    {"sample-trim-cold-context", NULL, "Leave out cold contexts", FLAG_IN(S, options.cold.trims)},
+    {"sample-trim-cold-context", NULL, "Leave out cold contexts or functions",
+     FLAG_IN(S, options.cold.trims)},
     {"sample-frame-depth-for-cold-context", "N", "Shorten cold contexts to N frames (default: 1)",
      NUMBER_IN(S, options.cold.frames)},
     {"profile-summary-cutoff-cold", "N",
@@ -37,9 +40,24 @@ const struct option SAMPLE_OPTIONS[] = {
     {"profile-summary-cold-count", "N", "Counts below N are cold, whatever their share",
      NUMBER_IN(S, options.cold.count)},
     DISCRIMINATOR_OPTIONS(S, options.discriminators),
+    {"supplement-instr-with-sample", "FILE",
+     "Warm up the cold functions of an instrumentation profile that FILE's samples show to run",
+     TEXT_IN(S, supplement_file)},
+    {"suppl-min-size-threshold", "N",
+     "Supplement only functions with N counters or more (default: 10)",
+     NUMBER_IN(S, supplement.min_counters)},
+    {"zero-counter-threshold", "RATIO",
+     "Mark a function as hot or warm, and scale nothing, if more of its counters are 0 (default: "
+     "0.7)",
+     REAL_IN(S, supplement.max_zero_ratio)},
+    {"instr-prof-cold-threshold", "N",
+     "Supplement only functions with no count above N (default: by the summary)",
+     NUMBER_IN(S, supplement.cold_count)},
     {0},
 };
 #undef S
+
+#define ONLY_FOR_INSTR "-supplement-instr-with-sample can only work with -instr. "
 
 static bool load_symbols(struct strset *symbols, const char *path, struct error *error) {
     struct buffer contents = {0};
@@ -49,6 +67,10 @@ static bool load_symbols(struct strset *symbols, const char *path, struct error 
         ok = strset_add(symbols, line, NULL) || fail_memory(error);
     buffer_free(&contents);
     return ok;
+}
+
+static bool is_given(const char *path) {
+    return path && *path;
 }
 
 bool sample_configure(struct sample_settings *settings, struct merge_options *options,
@@ -63,14 +85,43 @@ bool sample_configure(struct sample_settings *settings, struct merge_options *op
         return fail(error, ERROR_USAGE,
                     "for the --profile-summary-cutoff-cold option: the most is %d",
                     CUTOFF_SCALE - 1);
-    return !settings->symbol_file || !*settings->symbol_file ||
+    if (is_given(settings->supplement_file)) {
+        if (options->family == FAMILY_SAMPLE)
+            return fail(error, ERROR_USAGE, ONLY_FOR_INSTR);
+        // A function that never ran may yet be marked as hot.
+        settings->supplement.is_sparse = options->instr.is_sparse;
+        options->instr.is_sparse = false;
+    }
+    return !is_given(settings->symbol_file) ||
            load_symbols(&settings->options.symbols, settings->symbol_file, error);
 }
 
 bool sample_supplement(const struct sample_settings *settings, struct merger *merger,
                        struct error *error) {
-    (void)settings, (void)merger, (void)error;
-    return true;
+    if (!is_given(settings->supplement_file))
+        return true;
+    void *shared = merger_result(merger, &instr_family);
+    if (!shared)
+        return fail(error, ERROR_USAGE, ONLY_FOR_INSTR);
+    const char *path = settings->supplement_file;
+    struct source source = {0};
+    struct loaded_profile samples;
+    loaded_init(&samples, merger_pool(merger));
+    bool ok = source_open(&source, path, error) &&
+              loaded_read(&samples, path, &source, &settings->options.discriminators, error);
+    if (!ok)
+        error_prefix(error, path);
+    struct remarks remarks = {0};
+    // The merger lends its result for reading, but owns it as something that can change.
+    struct profile *profile = (struct profile *)&instr_family_result(shared)->profile;
+    ok = ok && (supplement(profile, &samples.profile, &samples.summary, &settings->supplement,
+                           &remarks) ||
+                fail_memory(error));
+    say_general_remarks(&remarks);
+    remarks_free(&remarks);
+    loaded_deinit(&samples);
+    source_free(&source);
+    return ok;
 }
 
 void sample_settings_free(struct sample_settings *settings) {

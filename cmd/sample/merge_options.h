@@ -3,15 +3,16 @@
 
 #include "merge/merger.h"
 #include "options.h"
-#include "sample/options.h"
+#include "sample/supplement.h"
 
 struct sample_settings {
     struct sample_options options;
-    const char *symbol_file;
+    const char *symbol_file, *supplement_file;
+    struct supplement_options supplement;
 };
 
 #define SAMPLE_SETTINGS_DEFAULTS \
-    { .options = SAMPLE_DEFAULTS }
+    { .options = SAMPLE_DEFAULTS, .supplement = SUPPLEMENT_DEFAULTS }
 
 extern const struct option SAMPLE_OPTIONS[];
 

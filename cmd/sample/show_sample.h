@@ -2,15 +2,16 @@
 #pragma once
 
 #include "options.h"
+#include "sample/options.h"
 
 struct showing;
 
 struct sample_show_settings {
-    bool unused;
+    struct discriminator_options discriminators;
 };
 
 #define SAMPLE_SHOW_DEFAULTS \
-    { 0 }
+    { .discriminators = DISCRIMINATOR_DEFAULTS }
 
 extern const struct option SAMPLE_SHOW_OPTIONS[];
 

@@ -112,6 +112,14 @@ static bool merge_traits(const struct input *inputs, size_t count, unsigned *tra
     return true;
 }
 
+static void warn_of_missing_spaces(const struct input *inputs, size_t count,
+                                   struct remarks *remarks) {
+    for (const struct input *input = inputs; input < inputs + count; input++)
+        if (input->status == INPUT_OK && input->facts.has_records &&
+            input->facts.flags & TRAIT_MISSING_SPACE)
+            remarks_add(remarks, REMARK_WARNING, "%s: " MISSING_SPACE_WARNING, input->path);
+}
+
 static void warn_if_ignored(struct remarks *remarks, bool is_ignored, const char *option) {
     if (is_ignored)
         remarks_add(remarks, REMARK_WARNING, "-%s is ignored. Specify -extbinary to enable it",
@@ -156,6 +164,7 @@ static bool finish(void *argument, void *context_argument, const struct input *i
         return false;
     if (!strset_add_all(&profile->symbols, &shared->options->symbols))
         return fail_memory(error);
+    warn_of_missing_spaces(inputs, count, remarks);
     warn_of_losses(shared, remarks);
     return true;
 }

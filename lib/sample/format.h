@@ -69,4 +69,5 @@ enum sample_trait {
     TRAIT_PREINLINED = 8,
     TRAIT_VTABLES = 16,
     TRAIT_HASHED_SUFFIXES = 32, // its MD5 names are those of symbols with UNIQUE_SUFFIX left on
+    TRAIT_MISSING_SPACE = 64,   // see MISSING_SPACE_WARNING
 };

@@ -1,13 +1,21 @@
 #include "sample/layout.h"
 
+// Attributes are about the call that a context ends in, and do not hold under another name.
+static bool rename_context(struct sample_stage *stage, const struct sample_function *function,
+                           const struct sample_name *name, struct name_pool *names) {
+    size_t start = stage->nodes.count;
+    if (!sample_stage_copy(stage, &function->tree,
+                           name_like(names, name, function->tree.nodes->name), function->input))
+        return false;
+    stage->nodes.items[start].attributes = 0;
+    return true;
+}
+
 bool layout_drop_contexts(const struct sample_function *functions, size_t count,
                           struct name_pool *names, struct sample_stage *stage) {
-    for (const struct sample_function *function = functions; count--; function++) {
-        const struct sample_name *context = function->tree.nodes->name;
-        if (!sample_stage_copy(stage, &function->tree,
-                               name_like(names, name_leaf(context), context), function->input))
+    for (const struct sample_function *function = functions; count--; function++)
+        if (!rename_context(stage, function, name_leaf(function->name), names))
             return false;
-    }
     return true;
 }
 
@@ -58,8 +66,7 @@ static bool shorten(struct sample_stage *stage, const struct sample_function *fu
     size_t kept = (size_t)MIN(frames, context->frame_count);
     const struct sample_name *shorter =
         name_of_context(names, context->frames + context->frame_count - kept, kept);
-    return sample_stage_copy(stage, &function->tree, name_like(names, shorter, context),
-                             function->input);
+    return rename_context(stage, function, shorter, names);
 }
 
 bool layout_shed_cold(const struct sample_sums *sums, const struct cold_options *options,
@@ -67,7 +74,7 @@ bool layout_shed_cold(const struct sample_sums *sums, const struct cold_options 
     struct sample_sums merged = {0};
     bool ok = true;
     VEC_FOR (function, &sums->functions)
-        if (options->merges && !is_warm(function, threshold))
+        if (options->merges && function->name->frame_count && !is_warm(function, threshold))
             ok = ok && shorten(stage, function, options->frames, names);
     ok = ok && sample_sums_regroup(&merged, stage);
     VEC_FOR (function, &merged.functions)

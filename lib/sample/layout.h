@@ -12,6 +12,7 @@ bool layout_drop_contexts(const struct sample_function *functions, size_t count,
 // Inlined calls become ordinary calls of top-level functions. Their heads are left at 0.
 bool layout_flatten(const struct sample_sums *sums, struct sample_stage *stage);
 // Contexts with fewer samples than `threshold` lose their outer frames, or are left out, or both.
+// Cold functions without a context are left out.
 bool layout_shed_cold(const struct sample_sums *sums, const struct cold_options *options,
                       uint64_t threshold, struct name_pool *names, struct sample_stage *stage);
 

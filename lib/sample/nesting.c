@@ -1,4 +1,5 @@
 // Turns a profile of contexts into one of inlined calls.
+#include "base/name_hash.h"
 #include "sample/layout.h"
 
 #define NO_CALLER SIZE_MAX
@@ -16,8 +17,9 @@ struct nester {
     struct sample_stage *stage;
     struct error *error;
     bool copies_to_base;
-    struct call *calls; // by caller, location and name
-    size_t *first_call; // by caller; one more marks the end
+    struct call *calls;                // by caller, location and name
+    size_t *first_call;                // by caller; one more marks the end
+    const struct sample_node **models; // by the id of a function
 };
 
 static bool find_call(const struct sample_sums *sums, size_t index, struct name_pool *names,
@@ -114,7 +116,8 @@ static bool stage_call(struct nester *nester, const struct call *call, int depth
                                name_like(nester->names, call->leaf, root->name),
                                .depth = (uint16_t)depth, .kind = NODE_FUNCTION};
     node.attributes =
-        root->attributes | (depth && nester->copies_to_base ? ATTRIBUTE_COPIED_TO_BASE : 0);
+        !depth ? nester->models[call->leaf->id]->attributes
+               : root->attributes | (nester->copies_to_base ? ATTRIBUTE_COPIED_TO_BASE : 0);
     bool ok = node.name &&
               (depth ? sample_stage_push(stage, node)
                      : sample_stage_begin(stage, node.name, 0, node_head(root), function->input));
@@ -138,15 +141,51 @@ static bool stage_call(struct nester *nester, const struct call *call, int depth
     return true;
 }
 
+static uint64_t frame_key(const struct sample_name *context, size_t index) {
+    const struct sample_name *function = context->frames[index].function;
+    uint64_t call = index ? context->frames[index - 1].location : 0;
+    return (function->is_md5 ? function->md5 : name_hash(function->text)) +
+           33 * (call << 32 | call >> 32);
+}
+
+// LLVM visits callees before their caller, and siblings in the order of a hash.
+static bool is_visited_before(const struct sample_name *a, const struct sample_name *b) {
+    for (size_t i = 0; i < MIN(a->frame_count, b->frame_count); i++)
+        if (a->frames[i].function != b->frames[i].function ||
+            (i && a->frames[i - 1].location != b->frames[i - 1].location))
+            return frame_key(a, i) != frame_key(b, i) ? frame_key(a, i) < frame_key(b, i)
+                                                      : name_compare(a, b) < 0;
+    return a->frame_count > b->frame_count;
+}
+
+static bool becomes_function(const struct nester *nester, const struct call *call) {
+    return nester->copies_to_base || call->caller == NO_CALLER;
+}
+
+// A function that is made of several contexts has the attributes of the one that LLVM takes.
+static bool choose_models(struct nester *nester, size_t count) {
+    nester->models = array_allocate_zeroed(nester->names->count, sizeof *nester->models);
+    for (const struct call *call = nester->calls; nester->models && count--; call++) {
+        const struct sample_node *root = nester->functions[call->callee].tree.nodes;
+        const struct sample_node **model = &nester->models[call->leaf->id];
+        if (becomes_function(nester, call) &&
+            (!*model || is_visited_before(root->name, (*model)->name)))
+            *model = root;
+    }
+    return nester->models;
+}
+
 bool layout_nest(const struct sample_sums *sums, bool copies_to_base, struct name_pool *names,
                  struct sample_stage *stage, struct error *error) {
     struct nester nester = {sums->functions.items, names, stage, error,
                             .copies_to_base = copies_to_base};
-    bool ok = link_calls(&nester, sums) || fail_memory(error);
+    bool ok = (link_calls(&nester, sums) && choose_models(&nester, sums->functions.count)) ||
+              fail_memory(error);
     for (size_t i = 0; ok && i < sums->functions.count; i++)
-        if (copies_to_base || nester.calls[i].caller == NO_CALLER)
+        if (becomes_function(&nester, &nester.calls[i]))
             ok = stage_call(&nester, &nester.calls[i], 0);
     free(nester.calls);
+    free(nester.models);
     free(nester.first_call);
     return ok;
 }

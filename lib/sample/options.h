@@ -16,6 +16,9 @@ struct discriminator_options {
 
 enum sample_layout { LAYOUT_NESTED, LAYOUT_FLAT, LAYOUT_UNCHANGED };
 
+// The shares of all samples, in millionths, that hot and not-cold lines make up.
+enum { SAMPLE_HOT_CUTOFF = 990000, SAMPLE_COLD_CUTOFF = 999999 };
+
 #define COUNT_FROM_SUMMARY UINT64_MAX
 
 struct cold_options {
@@ -36,9 +39,9 @@ struct sample_options {
     bool compresses, uses_md5, is_partial, splits, writes_vtables;
 };
 
-#define SAMPLE_DEFAULTS                                                       \
-    {                                                                         \
-        .discriminators = DISCRIMINATOR_DEFAULTS,                             \
-        .cold = {.frames = 1, .cutoff = 999999, .count = COUNT_FROM_SUMMARY}, \
-        .layout = LAYOUT_UNCHANGED                                            \
+#define SAMPLE_DEFAULTS                                                                   \
+    {                                                                                     \
+        .discriminators = DISCRIMINATOR_DEFAULTS,                                         \
+        .cold = {.frames = 1, .cutoff = SAMPLE_COLD_CUTOFF, .count = COUNT_FROM_SUMMARY}, \
+        .layout = LAYOUT_UNCHANGED                                                        \
     }

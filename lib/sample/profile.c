@@ -69,7 +69,7 @@ static bool count_hashes(const struct sample_profile *profile, size_t *hashes, s
 
 static bool shed_cold(struct finisher *finisher, const struct cold_options *options) {
     struct sample_profile *profile = finisher->profile;
-    if (!(profile->traits & TRAIT_CONTEXTS) || (!options->merges && !options->trims))
+    if (!options->trims && !(options->merges && profile->traits & TRAIT_CONTEXTS))
         return true;
     struct sample_summary summary = {0};
     bool asks_summary = options->count == COUNT_FROM_SUMMARY;

@@ -27,6 +27,11 @@ struct sample_reader {
     VEC(struct sample_frame) frames;
 };
 
+// Compilers read "4:100" as "4: 00", and a merge must not change what they see.
+#define MISSING_SPACE_WARNING                                                                 \
+    "a line has no space after its location, so, as in LLVM, the character in that place is " \
+    "skipped"
+
 // Errors give the cause and the place, but not the file.
 bool sample_read(struct sample_reader *reader, struct source *source, struct error *error);
 // Adds the last profile to `sums`, and its symbols to `symbols` unless that is NULL. Returns false

@@ -2,10 +2,8 @@
 #pragma once
 
 #include "base/histogram.h"
+#include "sample/options.h"
 #include "sample/sums.h"
-
-// The shares of all samples, in millionths, that hot and not-cold lines make up.
-enum { HOT_CUTOFF = 990000, COLD_CUTOFF = 999999 };
 
 // All zeros is empty. Free its rows at the end.
 struct sample_summary {

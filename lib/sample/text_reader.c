@@ -198,8 +198,10 @@ static bool parse_callee(struct parser *parser, struct str text, struct sample_n
 static bool parse_samples(struct parser *parser, struct str text) {
     struct sample_reader *reader = parser->reader;
     uint64_t line, discriminator;
-    if (!take_location(&text, &line, &discriminator) || !take_text(&text, STR(": ")))
+    if (!take_location(&text, &line, &discriminator) || !take_text(&text, STR(":")) || !text.size)
         return reject(parser, EXPECTED_LINE);
+    reader->traits |= is_space(text.data[0]) ? 0 : TRAIT_MISSING_SPACE;
+    text = str_skip(text, 1);
     struct sample_node node = {
         location_make(line, (uint32_t)discriminator & reader->discriminator_mask),
         .depth = (uint16_t)parser->open.count, .kind = NODE_LINE};

@@ -1,0 +1,42 @@
+#include "sample/loaded.h"
+
+#include "base/text.h"
+#include "messages.h"
+
+void loaded_init(struct loaded_profile *loaded, struct pool *pool) {
+    *loaded = (struct loaded_profile){.profile = {&loaded->names, .pool = pool}};
+    name_pool_init(&loaded->names);
+}
+
+void loaded_deinit(struct loaded_profile *loaded) {
+    vec_free(&loaded->summary.rows);
+    sample_profile_free(&loaded->profile);
+    name_pool_deinit(&loaded->names);
+}
+
+bool loaded_read(struct loaded_profile *loaded, const char *path, struct source *source,
+                 const struct discriminator_options *options, struct error *error) {
+    if (!source->size)
+        return fail(error, ERROR_DAMAGED, SAMPLE_UNRECOGNIZED ": the file is empty");
+    if (!sample_profile_load(&loaded->profile, source, options, &loaded->summary, error))
+        return false;
+    if (loaded->profile.traits & TRAIT_MISSING_SPACE)
+        say_warning("%s: " MISSING_SPACE_WARNING, path);
+    return true;
+}
+
+void put_sample_name(struct buffer *out, const struct sample_name *name) {
+    struct buffer scratch = {0};
+    buffer_put_escaped(out, name->frame_count ? name_spell(name, &scratch) : name->text);
+    out->failed |= scratch.failed;
+    buffer_free(&scratch);
+}
+
+void put_padding(struct buffer *out, size_t line_start, size_t column) {
+    size_t width = out->size - line_start, count = width < column ? column - width : 1;
+    char *room = buffer_room(out, count);
+    if (room) {
+        memset(room, ' ', count);
+        out->size += count;
+    }
+}
