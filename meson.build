@@ -3,7 +3,7 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2'],
+  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2', 'default_library=both'],
 )
 
 cc = meson.get_compiler('c')
@@ -23,8 +23,12 @@ add_project_arguments(
   language: 'c',
 )
 
+# It holds the link named llvm-profdata.
+tool_directory = get_option('libexecdir') / 'profmerge'
+
 subdir('lib')
 subdir('cmd')
 if get_option('tests') and not meson.is_subproject()
   subdir('tests')
+  subdir('tests/api')
 endif

@@ -39,16 +39,31 @@ configure_file(
 
 # Everything but main(), so that tests can link it too.
 command_includes = include_directories('.')
-command_dependencies = [core, dependency('yaml-0.1')]
+yaml = dependency('yaml-0.1')
+command_library = static_library(
+  'commands',
+  command_sources,
+  include_directories: [command_includes, core_includes],
+  dependencies: [core_headers, yaml.partial_dependency(compile_args: true, includes: true)],
+  pic: true,
+)
 commands = declare_dependency(
-  link_with: static_library(
-    'commands',
-    command_sources,
-    include_directories: command_includes,
-    dependencies: command_dependencies,
-  ),
+  link_with: command_library,
   include_directories: command_includes,
-  dependencies: command_dependencies,
+  dependencies: [core, yaml],
 )
 
-profmerge = executable('profmerge', 'main.c', dependencies: commands, install: true)
+program_dependencies = core_dependencies + yaml
+subdir('install/static')
+
+profmerge = executable(
+  'profmerge',
+  'main.c',
+  include_directories: core_includes,
+  link_with: [command_library, core_library],
+  dependencies: program_dependencies,
+  install: true,
+)
+meson.override_find_program('profmerge', profmerge)
+
+subdir('install')

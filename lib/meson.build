@@ -15,16 +15,26 @@ subdir('sample')
 subdir('merge')
 subdir('analysis')
 
+# What compiling needs, apart from what linking needs: the program may take static libraries where
+# libprofmerge takes shared ones.
+core_headers = []
+foreach dependency : core_dependencies
+  core_headers += dependency.partial_dependency(compile_args: true, includes: true)
+endforeach
+
 core_includes = include_directories('.')
 core_library = static_library(
   'core',
   core_sources,
   include_directories: core_includes,
-  dependencies: core_dependencies,
+  dependencies: core_headers,
   gnu_symbol_visibility: 'hidden',
+  pic: true,
 )
 core = declare_dependency(
   link_with: core_library,
   include_directories: core_includes,
   dependencies: core_dependencies,
 )
+
+subdir('api')

@@ -1,0 +1,5 @@
+#include "profmerge.h"
+
+const char *profmerge_version(void) {
+    return PROFMERGE_RELEASE;
+}
