@@ -32,9 +32,10 @@ endif
 # program's own. So it gets one member: everything linked together, with the rest made local.
 if get_option('default_library') != 'shared'
   compiler = [cc.cmd_array(), get_option('c_args')]
+  # A machine file's choice wins, and then the compiler's, which is right for a cross build too.
   objcopy = find_program(
-    'objcopy',
     run_command(compiler, '-print-prog-name=objcopy', check: true).stdout().strip(),
+    'objcopy',
     'llvm-objcopy',
   )
   linked = custom_target(

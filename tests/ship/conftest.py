@@ -1,0 +1,24 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from installed import Prefix
+from support import ROOT, call
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """The build under test, installed into a staging folder."""
+    build = Path(os.environ.get("PROFMERGE_BUILD", ROOT / "build"))
+    listed = json.loads((build / "meson-info/intro-buildoptions.json").read_text())
+    options = {option["name"]: option["value"] for option in listed}
+    is_cross = "cross_file" in (build / "meson-private/cmd_line.txt").read_text()
+    if is_cross or options["b_sanitize"] != "none" or options["default_library"] != "both":
+        pytest.skip("needs a native build of both libraries, without sanitizers")
+    stage = tmp_path_factory.mktemp("stage")
+    call("meson", "install", "-C", build, "--no-rebuild", "--destdir", stage)
+    staged = Prefix(stage / options["prefix"].lstrip("/"))
+    text = staged.pkg_config_file.read_text()
+    staged.pkg_config_file.write_text(text.replace("prefix=", f"prefix={stage}", 1))
+    return staged

@@ -1,0 +1,46 @@
+"""What `meson install` gives."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from installed import check_merges, copy_client, visible_symbols
+from support import call, tool
+
+
+def test_the_program_merges(prefix):
+    check_merges(prefix.program, "merge")
+
+
+def test_the_tool_folder_stands_in_for_llvm_profdata(prefix):
+    [folder] = prefix.pkg_config("--variable=tooldir")
+    assert os.listdir(folder) == ["llvm-profdata"]
+    assert Path(folder, "llvm-profdata").resolve() == prefix.program
+    check_merges("llvm-profdata", "merge", env={"PATH": folder})
+
+
+@pytest.mark.parametrize("is_static", [False, True])
+def test_a_program_builds_through_pkg_config_alone(prefix, tmp_path, is_static):
+    client = prefix.compile(copy_client(tmp_path), tmp_path / "client", is_static)
+    assert ("[libprofmerge.so.0]" in call("readelf", "--dynamic", client).out) != is_static
+    check_merges(client, env=prefix.env)
+
+
+@pytest.mark.parametrize("name", ["libprofmerge.so", "libprofmerge.a"])
+def test_a_library_shows_just_what_the_header_declares(prefix, name):
+    header = (prefix.path / "include/profmerge.h").read_text()
+    declared = set(re.findall(r"\b(profmerge_\w+)\(", header))
+    assert len(declared) > 10 and visible_symbols(prefix.libraries / name) == declared
+
+
+@pytest.mark.parametrize("compiler, language", [("gcc", "c99"), ("g++", "c++11")])
+def test_the_header_stands_alone(prefix, tmp_path, compiler, language):
+    source = tmp_path / "version.c"
+    source.write_text(
+        "#include <profmerge.h>\n#include <stdio.h>\nint main(void) { puts(profmerge_version()); }\n"
+    )
+    strict = [f"-std={language}", "-pedantic", "-Wall", "-Wextra", "-Werror"]
+    flags = prefix.pkg_config("--cflags", "--libs")
+    call(tool(compiler), *strict, source, "-o", tmp_path / "version", *flags)
+    assert call(tmp_path / "version", env=prefix.env).out.split() == prefix.pkg_config("--modversion")
