@@ -146,6 +146,24 @@ static void a_file_gets_the_same_bytes_as_memory(void **state) {
     assert_int_equal(unlink(path), 0);
 }
 
+static void sample_profiles_are_told_by_content(void **state) {
+    (void)state;
+    struct profmerge_merger *merger = create(NULL);
+    struct bytes first, second;
+    assert_ok(add_text(merger, "main:10:1\n 1: 10\n", 1));
+    assert_ok(add_text(merger, "main:10:1\n 2: 10 f:3\n", 2));
+    assert_ok(profmerge_merger_finish(merger, NULL));
+    assert_ok(profmerge_merger_write_memory(merger, &first.data, &first.size, NULL));
+    assert_ok(profmerge_merger_write_memory(merger, &second.data, &second.size, NULL));
+    profmerge_merger_destroy(merger);
+
+    merger = create(OPTIONS(.encoding = PROFMERGE_ENCODING_TEXT));
+    assert_ok(profmerge_merger_add_memory(merger, first.data, first.size, NULL, 1, NULL));
+    char expected[] = "main:30:3\n 1: 10\n 2: 20 f:6\n";
+    assert_same_result(conclude(merger), (struct bytes){strdup(expected), strlen(expected)});
+    assert_same_result(first, second);
+}
+
 static void notices_tell_what_the_command_would_print(void **state) {
     (void)state;
     static const struct profmerge_notice expected[] = {
@@ -229,6 +247,7 @@ int main(void) {
         cmocka_unit_test(a_reset_forgets_the_inputs_and_keeps_the_options),
         cmocka_unit_test(a_failed_finish_leaves_only_a_reset),
         cmocka_unit_test(a_file_gets_the_same_bytes_as_memory),
+        cmocka_unit_test(sample_profiles_are_told_by_content),
         cmocka_unit_test(notices_tell_what_the_command_would_print),
         cmocka_unit_test(a_long_message_is_escaped_and_cut_between_characters),
         cmocka_unit_test(wrong_options_are_refused),

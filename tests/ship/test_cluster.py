@@ -116,8 +116,9 @@ def test_the_result_equals_one_merge_of_everything(cluster, fan_in):
 
 
 def test_only_an_indexed_profile_leaves_a_host_and_groups_go_through_their_first(cluster):
+    tap = 'eval "$SSH_ORIGINAL_COMMAND" | tee sent; exit'
     for host in HOSTS:
-        (cluster.root / host / "trouble").write_text('eval "$SSH_ORIGINAL_COMMAND" | tee sent; exit')
+        (cluster.root / host / "trouble").write_text(tap)
     cluster.merge(*HOSTS, FAN_IN="2")
     for host, group in {"a": "abc", "b": "b", "c": "c", "d": "de", "e": "e"}.items():
         sent = (cluster.root / host / "sent").read_bytes()

@@ -14,10 +14,8 @@ from support import call, tool
 def options(prefix):
     """By subcommand."""
     names = re.findall(r"(?m)^  (\w+) ", call(prefix.program, "--help").out)
-    found = {
-        name: set(re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", call(prefix.program, name, "--help").out))
-        for name in names
-    }
+    option = re.compile(r"(?m)^  (?:-\w, )?(--[\w-]+)")
+    found = {name: set(option.findall(call(prefix.program, name, "--help").out)) for name in names}
     assert "--sparse" in found["merge"] and "--all-functions" in found["show"]
     return found
 

@@ -38,9 +38,11 @@ def test_a_library_shows_just_what_the_header_declares(prefix, name):
 def test_the_header_stands_alone(prefix, tmp_path, compiler, language):
     source = tmp_path / "version.c"
     source.write_text(
-        "#include <profmerge.h>\n#include <stdio.h>\nint main(void) { puts(profmerge_version()); }\n"
+        "#include <profmerge.h>\n#include <stdio.h>\n"
+        "int main(void) { puts(profmerge_version()); }\n"
     )
     strict = [f"-std={language}", "-pedantic", "-Wall", "-Wextra", "-Werror"]
     flags = prefix.pkg_config("--cflags", "--libs")
     call(tool(compiler), *strict, source, "-o", tmp_path / "version", *flags)
-    assert call(tmp_path / "version", env=prefix.env).out.split() == prefix.pkg_config("--modversion")
+    printed = call(tmp_path / "version", env=prefix.env).out
+    assert printed.split() == prefix.pkg_config("--modversion")

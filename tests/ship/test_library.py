@@ -24,9 +24,10 @@ def merge_in_library(prefix, inputs, **fields):
     library = CDLL(str(prefix.libraries / "libprofmerge.so.0"))
     merger, data, size, error = c_void_p(), c_void_p(), c_size_t(), create_string_buffer(2052)
     options = Options(size=sizeof(Options), **fields)
+    add_file = library.profmerge_merger_add_file
     failed = (
         library.profmerge_merger_create(byref(options), byref(merger), error)
-        or any(library.profmerge_merger_add_file(merger, bytes(i), c_uint64(1), error) for i in inputs)
+        or any(add_file(merger, bytes(path), c_uint64(1), error) for path in inputs)
         or library.profmerge_merger_finish(merger, error)
         or library.profmerge_merger_write_memory(merger, byref(data), byref(size), error)
     )
@@ -42,7 +43,7 @@ def program_of(case):
 
 
 BINARY, BINARIES = program_of("clang22-correlate-binary-mcdc")
-DEBUG_FILE, DEBUG_FILES = program_of("clang22-correlate-debug-info")
+DWARF, DWARF_FILES = program_of("clang22-correlate-debug-info")
 TEMPORAL = runs("clang22-temporal")
 
 
@@ -59,7 +60,7 @@ TEMPORAL = runs("clang22-temporal")
         (runs("clang22-ir"), "--function=^main", {"include": b"^main"}),
         (runs("clang22-ir"), "--no-function=^main", {"exclude": b"^main"}),
         (runs(BINARY.parent.name), f"--binary-file={BINARY}", {"binary_files": BINARIES}),
-        (runs(DEBUG_FILE.parent.name), f"--debug-info={DEBUG_FILE}", {"debug_info_files": DEBUG_FILES}),
+        (runs(DWARF.parent.name), f"--debug-info={DWARF}", {"debug_info_files": DWARF_FILES}),
     ],
 )
 def test_an_option_matches_the_commands(prefix, inputs, option, fields):
@@ -75,8 +76,18 @@ def test_functions_are_renamed(prefix, tmp_path):
     assert b"renamed" in result and result == merge("-r", names, *inputs)
 
 
-def test_a_family_can_be_insisted_on(prefix, tmp_path):
-    samples = tmp_path / "samples"
-    samples.write_text("main:10:1\n 1: 10\n")
+@pytest.fixture
+def samples(tmp_path):
+    path = tmp_path / "samples"
+    path.write_text("main:10:1\n 1: 10\n")
+    return path
+
+
+@pytest.mark.parametrize("encoding, option", enumerate(["--extbinary", "--text", "--binary"]))
+def test_samples_have_three_encodings(prefix, samples, encoding, option):
+    assert merge_in_library(prefix, [samples], encoding=encoding) == merge(option, samples)
+
+
+def test_a_family_can_be_insisted_on(prefix, samples):
     assert "this is a sample profile" in merge_in_library(prefix, [samples], flags=8)
     assert "good.profraw: " in merge_in_library(prefix, [FAULTS / "good.profraw"], flags=16)

@@ -57,7 +57,8 @@ int main(void) {
     check(profmerge_merger_create(&options, &merger, &error));
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         __llvm_profile_reset_counters();
-        printf("%s: %s\n", cases[i].name, fibonacci(cases[i].n) == cases[i].expected ? "ok" : "bad");
+        printf("%s: %s\n", cases[i].name,
+               fibonacci(cases[i].n) == cases[i].expected ? "ok" : "bad");
         add_counters(merger, cases[i].name);
     }
 
