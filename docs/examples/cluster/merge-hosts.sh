@@ -30,7 +30,7 @@ fetch() {
 }
 
 # gather HOST...: fetches these hosts' profiles into $work, in $fan_in groups at most. Parallel's
-# own --sshlogin is not used, because it carries on without a host that does not answer.
+# own --sshlogin would retry a failed job on another host, and so count that one twice.
 gather() {
     local size=$((($# + fan_in - 1) / fan_in)) first file
     definitions >"$work/definitions"
