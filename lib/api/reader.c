@@ -50,13 +50,13 @@ static struct profmerge_profile describe(const struct input_facts *facts) {
 
 static bool start(struct profmerge_reader *reader, const char *path, struct str bytes,
                   struct error *error) {
+    struct source *source = &reader->source;
     if (!path)
-        source_open_memory(&reader->source, bytes);
+        source_open_memory(source, bytes);
     else if (!(reader->path = strdup(path)))
         return fail_memory(error);
-    else if (!source_open(&reader->source, path, error))
-        return false;
-    if (!reader_open(&reader->reader, &reader->source, &(struct reader_options){0}, error))
+    if (!(path ? source_open(source, path, error) : source_unpack(source, error)) ||
+        !reader_open(&reader->reader, source, &(struct reader_options){0}, error))
         return false;
     reader->profile = describe(&reader->reader.facts);
     return true;

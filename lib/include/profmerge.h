@@ -3,7 +3,8 @@
 //     cc program.c $(pkg-config --cflags --libs profmerge)
 //
 // The library never prints, exits, or reads the environment, and it has no global state. A failed
-// allocation is an error like any other. As a path, "-" is standard input or output.
+// allocation is an error like any other. As a path, "-" is standard input or output. An input may
+// be compressed with gzip or zstd.
 //
 // Programs keep working with later releases of the same soname. Those may add functions, constants
 // of any enum, and fields at the end of the structs that say so.

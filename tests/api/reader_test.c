@@ -89,6 +89,25 @@ static void raw_records_add_up_to_what_llvm_merged(void **state) {
     assert_int_equal(digest_of(reader), digest);
 }
 
+static void compressed_memory_is_read_and_merged(void **state) {
+    (void)state;
+    // A gzip stream of ONE_RUN.
+    static const uint8_t packed[] = {0x1f, 0x8b, 0x08, 0x00, 0x00, 0x00, 0x00, 0x00, 0x02,
+                                     0x03, 0xb3, 0xca, 0x2c, 0xe2, 0x2a, 0x49, 0xcc, 0xc9,
+                                     0xa9, 0xe4, 0x32, 0xe7, 0x32, 0x04, 0x42, 0x00, 0x1a,
+                                     0x9c, 0xb0, 0x0c, 0x10, 0x00, 0x00, 0x00};
+    struct profmerge_reader *reader;
+    assert_ok(profmerge_reader_open_memory(packed, sizeof packed, &reader, NULL));
+    assert_string_equal(next(reader)->name, "tally");
+    profmerge_reader_close(reader);
+
+    struct profmerge_merger *merger = create(NULL);
+    assert_ok(profmerge_merger_add_memory(merger, packed, sizeof packed, NULL, 3, NULL));
+    assert_ok(profmerge_merger_finish(merger, NULL));
+    assert_int_equal(total_of(merger), 3);
+    profmerge_merger_destroy(merger);
+}
+
 static void an_empty_input_has_no_records(void **state) {
     (void)state;
     struct profmerge_reader *reader;
@@ -132,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_and_indexed_records_have_every_part),
         cmocka_unit_test(raw_records_add_up_to_what_llvm_merged),
+        cmocka_unit_test(compressed_memory_is_read_and_merged),
         cmocka_unit_test(an_empty_input_has_no_records),
         cmocka_unit_test(a_failure_names_its_place_and_stays),
         cmocka_unit_test(what_cannot_be_opened_gives_no_reader),
