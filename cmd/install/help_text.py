@@ -18,7 +18,7 @@ class Option:
     help: str
 
     def choices(self) -> list[str]:
-        return self.value.split("|") if self.value and re.match(r"[a-z].*\|", self.value) else []
+        return self.value.split("|") if self.value and "|" in self.value else []
 
     def takes_directory(self) -> bool:
         return self.value == "DIRECTORY"
