@@ -1,3 +1,4 @@
+#include "heap.h"
 #include "help.h"
 #include "instr/versions.h"
 #include "llvm_release.h"
@@ -76,6 +77,7 @@ static int run(const char *program, const word_vec *words) {
 int main(int argc, char **argv) {
     // Past a file-size limit a write should fail, and be reported, not end the process.
     signal(SIGXFSZ, SIG_IGN);
+    heap_prepare();
     const char *path = argc ? argv[0] : "profmerge", *slash = strrchr(path, '/');
     struct arguments arguments = {0};
     struct error error;

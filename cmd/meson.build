@@ -4,6 +4,7 @@ command_sources = files(
   'commands.c',
   'diff.c',
   'document.c',
+  'heap.c',
   'help.c',
   'intake.c',
   'llvm_release.c',

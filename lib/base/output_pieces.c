@@ -1,6 +1,8 @@
 // Formats an output on all threads and writes it in order, with one piece in memory per thread.
 #include "base/output.h"
 
+#include "base/spin.h"
+
 #include <pthread.h>
 
 struct relay {
@@ -11,12 +13,14 @@ struct relay {
     atomic_size_t next_to_fill;
     pthread_mutex_t lock; // guards the rest
     pthread_cond_t turn_passed;
-    size_t next_to_write;
+    atomic_size_t next_to_write;
     bool failed;
 };
 
 // Returns false if an earlier piece has failed.
 static bool await_turn(struct relay *relay, size_t index) {
+    for (struct spin spin = {0}; relay->next_to_write != index && spin_again(&spin);)
+        continue;
     pthread_mutex_lock(&relay->lock);
     while (relay->next_to_write != index && !relay->failed)
         pthread_cond_wait(&relay->turn_passed, &relay->lock);
@@ -27,8 +31,8 @@ static bool await_turn(struct relay *relay, size_t index) {
 
 static void pass_turn(struct relay *relay, bool ok) {
     pthread_mutex_lock(&relay->lock);
-    relay->next_to_write++;
     relay->failed = !ok;
+    relay->next_to_write++;
     pthread_cond_broadcast(&relay->turn_passed);
     pthread_mutex_unlock(&relay->lock);
 }

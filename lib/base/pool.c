@@ -1,6 +1,7 @@
 #include "base/pool.h"
 
 #include "base/bytes.h"
+#include "base/spin.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -24,6 +25,7 @@ struct loop {
 struct pool {
     pthread_mutex_t lock;   // guards the pool and its loops
     pthread_cond_t changed; // a loop came or ended, or a flag was raised
+    atomic_uint changes;    // how often
     struct loop *newest;
     unsigned threads, started;
     atomic_bool closing;
@@ -82,27 +84,50 @@ unsigned pool_threads(const struct pool *pool) {
     return pool ? pool->threads : 1;
 }
 
-// Called and returns with the lock held.
+static void lock_pool(struct pool *pool) {
+    for (struct spin spin = {0}; spin_again(&spin);)
+        if (pthread_mutex_trylock(&pool->lock) == 0)
+            return;
+    pthread_mutex_lock(&pool->lock);
+}
+
+// These three are called, and return, with the lock held.
+
+static void announce_change(struct pool *pool) {
+    pool->changes++;
+    pthread_cond_broadcast(&pool->changed);
+}
+
+static void await_change(struct pool *pool) {
+    unsigned seen = pool->changes;
+    pthread_mutex_unlock(&pool->lock);
+    for (struct spin spin = {0}; pool->changes == seen && spin_again(&spin);)
+        continue;
+    lock_pool(pool);
+    if (pool->changes == seen)
+        pthread_cond_wait(&pool->changed, &pool->lock);
+}
+
 static void run_one(struct pool *pool, struct loop *loop) {
     size_t index = loop->next++;
     loop->running++;
     pthread_mutex_unlock(&pool->lock);
     struct error error;
     bool ok = loop->task(loop->argument, index, &error);
-    pthread_mutex_lock(&pool->lock);
+    lock_pool(pool);
     if (!ok && index < loop->failed_index) {
         loop->failed_index = index;
         loop->next = loop->count;
         *loop->error = error;
     }
     if (--loop->running == 0 && loop->next == loop->count)
-        pthread_cond_broadcast(&pool->changed);
+        announce_change(pool);
 }
 
 void pool_wait(struct pool *pool, const atomic_bool *flag) {
     if (!pool || *flag)
         return;
-    pthread_mutex_lock(&pool->lock);
+    lock_pool(pool);
     while (!*flag) {
         struct loop *loop = pool->newest;
         while (loop && loop->next == loop->count)
@@ -110,7 +135,7 @@ void pool_wait(struct pool *pool, const atomic_bool *flag) {
         if (loop)
             run_one(pool, loop);
         else
-            pthread_cond_wait(&pool->changed, &pool->lock);
+            await_change(pool);
     }
     pthread_mutex_unlock(&pool->lock);
 }
@@ -119,8 +144,8 @@ void pool_signal(struct pool *pool, atomic_bool *flag) {
     *flag = true;
     if (!pool)
         return;
-    pthread_mutex_lock(&pool->lock);
-    pthread_cond_broadcast(&pool->changed);
+    lock_pool(pool);
+    announce_change(pool);
     pthread_mutex_unlock(&pool->lock);
 }
 
@@ -155,15 +180,15 @@ bool pool_run(struct pool *pool, size_t count, pool_task *task, void *argument,
         return true;
     }
     struct loop loop = {task, argument, count, .failed_index = SIZE_MAX, .error = error};
-    pthread_mutex_lock(&pool->lock);
+    lock_pool(pool);
     loop.older = pool->newest;
     pool->newest = &loop;
     start_workers(pool, MIN(count, pool->threads) - 1);
-    pthread_cond_broadcast(&pool->changed);
+    announce_change(pool);
     while (loop.next < count)
         run_one(pool, &loop);
     while (loop.running)
-        pthread_cond_wait(&pool->changed, &pool->lock);
+        await_change(pool);
     struct loop **link = &pool->newest;
     while (*link != &loop)
         link = &(*link)->older;

@@ -3,6 +3,7 @@
 #include "instr/catalog.h"
 
 #include "base/name_hash.h"
+#include "base/spin.h"
 
 enum { PREFETCH_DISTANCE = 8 };
 
@@ -34,8 +35,15 @@ void placer_free(struct placer *placer) {
     vec_free(&placer->missing_hashes);
 }
 
+static void lock(struct catalog *catalog, int (*attempt)(pthread_rwlock_t *), int (*wait)(pthread_rwlock_t *)) {
+    for (struct spin spin = {0}; spin_again(&spin);)
+        if (attempt(&catalog->lock) == 0)
+            return;
+    wait(&catalog->lock);
+}
+
 size_t catalog_bytes(struct catalog *catalog) {
-    pthread_rwlock_rdlock(&catalog->lock);
+    lock(catalog, pthread_rwlock_tryrdlock, pthread_rwlock_rdlock);
     size_t bytes = catalog->slots.count * sizeof(struct slot) + catalog->name_bytes;
     pthread_rwlock_unlock(&catalog->lock);
     return bytes;
@@ -206,7 +214,7 @@ bool catalog_place(struct catalog *catalog, struct placer *placer, const struct 
         !vec_resize(&placer->missing, count))
         return fail_memory(error);
 
-    pthread_rwlock_rdlock(&catalog->lock);
+    lock(catalog, pthread_rwlock_tryrdlock, pthread_rwlock_rdlock);
     find_known(catalog, placer, functions, count, name_hashes != NAME_HASHES_ABSENT);
     bool ok = placer->missing.count || append_runs(catalog, placer, runs, error);
     pthread_rwlock_unlock(&catalog->lock);
@@ -215,7 +223,7 @@ bool catalog_place(struct catalog *catalog, struct placer *placer, const struct 
 
     if (!hash_missing(placer, functions, name_hashes, error))
         return false;
-    pthread_rwlock_wrlock(&catalog->lock);
+    lock(catalog, pthread_rwlock_trywrlock, pthread_rwlock_wrlock);
     ok =
         add_missing(catalog, placer, functions, error) && append_runs(catalog, placer, runs, error);
     pthread_rwlock_unlock(&catalog->lock);

@@ -100,13 +100,18 @@ enum read_result reader_next(struct reader *reader, struct record *record, struc
             return result;
     }
     const struct function *function = &reader->batch.functions[reader->next_function++];
-    *record = payload_record(payload, function, reader->next_starts);
+    struct record next = payload_record(payload, function, reader->next_starts);
     for (enum space space = 0; space < SPACES; space++)
         reader->next_starts[space] += shape_extent(&function->shape, space);
     size_t first = reader->next_value;
     while (reader->next_value < payload->values.count &&
            payload->values.items[reader->next_value].site < reader->next_starts[SPACE_SITES])
         reader->next_value++;
+    // Field by field: copied whole, it goes through the stack and stalls on store forwarding.
+    record->function = next.function;
+    record->counts = next.counts;
+    record->bitmap = next.bitmap;
+    record->first_site = next.first_site;
     record->value_count = reader->next_value - first;
     record->values = record->value_count ? payload->values.items + first : NULL;
     return READ_MORE;

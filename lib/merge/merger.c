@@ -35,7 +35,8 @@ struct merger *merger_create(const struct merge_options *options) {
     merger->options = *options;
     pthread_mutex_init(&merger->lock, NULL);
     merger->pool = pool_create(options->threads ? options->threads : pool_available_threads());
-    bool ok = merger->pool;
+    // Loops compute the end of the inputs, which takes an array even if there are none.
+    bool ok = merger->pool && vec_reserve(&merger->inputs, 1);
     for (size_t family = 0; ok && family < FAMILY_COUNT; family++)
         ok = (merger->shared[family] = FAMILIES[family]->create(&merger->options, merger->pool));
     if (ok)

@@ -1,0 +1,30 @@
+// By default each large block is mapped afresh and paid for in page faults, which take a third of
+// the time of merging one raw file. A heap on huge pages that keeps what is freed has almost none.
+#include "heap.h"
+
+#include "base/memory.h"
+#include "base/pool.h"
+
+#include <malloc.h>
+
+enum {
+    SMALL_JOB = 1 << 20, // stays on small pages, which are quicker to clear
+    HUGE_HEAP = 64 << 20,
+    LARGEST_BLOCK = 16 << 20, // larger ones are mapped, and so can grow without being copied
+    DEFAULT_MAPPINGS = 65536,
+    THREADS_PER_HEAP = 4,
+};
+
+void heap_prepare(void) {
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, (int)(pool_available_threads() + THREADS_PER_HEAP - 1) / THREADS_PER_HEAP);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, 2 * HUGE_HEAP);
+    // Allocating marks the address range for huge pages. It stays so when it is freed, untouched.
+    mallopt(M_MMAP_MAX, 0);
+    void *volatile small = array_allocate(SMALL_JOB, 1), *volatile huge = array_allocate(HUGE_HEAP, 1);
+    mallopt(M_MMAP_MAX, DEFAULT_MAPPINGS);
+    free(huge);
+    free(small);
+#endif
+}
