@@ -22,7 +22,8 @@ void heap_prepare(void) {
     mallopt(M_TRIM_THRESHOLD, 2 * HUGE_HEAP);
     // Allocating marks the address range for huge pages. It stays so when it is freed, untouched.
     mallopt(M_MMAP_MAX, 0);
-    void *volatile small = array_allocate(SMALL_JOB, 1), *volatile huge = array_allocate(HUGE_HEAP, 1);
+    void *volatile small = array_allocate(SMALL_JOB, 1), *volatile huge =
+                                                             array_allocate(HUGE_HEAP, 1);
     mallopt(M_MMAP_MAX, DEFAULT_MAPPINGS);
     free(huge);
     free(small);

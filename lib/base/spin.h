@@ -1,4 +1,5 @@
-// Waking a sleeping thread takes longer than most of our waits last, so they spin for a moment first.
+// Waking a sleeping thread takes longer than most of our waits last, so they spin for a moment
+// first.
 #pragma once
 
 #include "base/clock.h"

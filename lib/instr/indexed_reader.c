@@ -11,6 +11,8 @@
 
 // Few enough that a batch is still in the nearest caches when it is used.
 enum { BATCH_SIZE = 512 };
+// Most functions have no more counters than this, and a copy of a fixed size needs no branch.
+enum { FEW_COUNTERS = 8 };
 
 struct indexed_state {
     uint64_t header[INDEXED_MAX_WORDS];
@@ -86,8 +88,8 @@ static bool indexed_open(struct reader *reader, struct error *error) {
     return read_bucket_sizes(reader, error);
 }
 
-static bool read_bitmap(struct cursor *data, uint32_t version, uint64_t offset, struct shape *shape,
-                        struct payload *payload, struct error *error) {
+static inline bool read_bitmap(struct cursor *data, uint32_t version, uint64_t offset,
+                               struct shape *shape, struct payload *payload, struct error *error) {
     uint64_t size = cursor_u64(data);
     if (size) {
         size_t stride = version >= INDEXED_PACKED_BITMAPS ? 1 : 8;
@@ -106,9 +108,9 @@ static bool read_bitmap(struct cursor *data, uint32_t version, uint64_t offset, 
     return true;
 }
 
-// `data_offset` is where the cursor's bytes lie in the file.
+// `data_offset` is where the cursor's bytes lie in the file. `readable` of them are in the window.
 static inline bool read_record(struct cursor *data, uint32_t version, uint64_t data_offset,
-                               struct function *function, struct payload *payload,
+                               size_t readable, struct function *function, struct payload *payload,
                                struct error *error) {
     uint64_t offset = data_offset + data->pos;
     function->hash = cursor_u64(data);
@@ -120,12 +122,16 @@ static inline bool read_record(struct cursor *data, uint32_t version, uint64_t d
         return fail_at_offset(error, offset, MALFORMED "number of counters is zero");
     function->shape = (struct shape){.counters = (uint32_t)counters};
     count_vec *counts = payload_counts_for(payload, &function->shape, load_le64(words));
-    if (!vec_reserve(counts, counters))
+    if (!vec_reserve(counts, counters + FEW_COUNTERS))
         return fail_memory(error);
     uint64_t *to = counts->items + counts->count;
     counts->count += (size_t)counters;
-    for (size_t i = 0; i < counters; i++)
-        to[i] = load_le64(words + 8 * i);
+    if (counters <= FEW_COUNTERS && readable - data->pos >= 8 * FEW_COUNTERS)
+        memcpy(to, words, 8 * FEW_COUNTERS);
+    else
+        memcpy(to, words, 8 * (size_t)counters);
+    for (size_t i = 0; HOST_IS_BIG_ENDIAN && i < counters; i++)
+        to[i] = load_le64(&to[i]);
 
     if (version >= INDEXED_BITMAPS &&
         !read_bitmap(data, version, offset, &function->shape, payload, error))
@@ -142,9 +148,9 @@ static inline bool read_record(struct cursor *data, uint32_t version, uint64_t d
     return true;
 }
 
-// `item` is whole, and lies at `offset`.
+// `item` is whole, and lies at `offset`. The window holds `readable` bytes from there on.
 static inline bool read_item(struct reader *reader, struct str item, uint64_t offset,
-                             struct payload *payload, struct error *error) {
+                             size_t readable, struct payload *payload, struct error *error) {
     uint64_t name_size = load_le64(item.data + 8);
     if (!name_size || name_size > UINT32_MAX)
         return fail_at_offset(error, offset, MALFORMED "function name is empty or too long");
@@ -157,7 +163,7 @@ static inline bool read_item(struct reader *reader, struct str item, uint64_t of
         function->name = item.data + INDEXED_ITEM_HEADER_SIZE;
         function->name_size = (uint32_t)name_size;
         function->name_hash = load_le64(item.data);
-        if (!read_record(&data, reader->facts.version, offset, function, payload, error))
+        if (!read_record(&data, reader->facts.version, offset, readable, function, payload, error))
             return false;
     } while (data.pos < data.size);
     return true;
@@ -177,7 +183,7 @@ static bool read_items(struct reader *reader, struct payload *payload, struct er
     struct indexed_state *state = reader->state;
     struct str view = STR("");
     while (state->names_left && reader->functions.count < BATCH_SIZE) {
-        size_t lead = state->chain_left ? 0 : INDEXED_CHAIN_HEADER_SIZE;
+        size_t lead = (size_t)INDEXED_CHAIN_HEADER_SIZE * !state->chain_left;
         uint64_t size = item_size(view, lead);
         if (size > state->header[WORD_BUCKETS] - state->offset)
             return fail_at_offset(error, state->offset,
@@ -189,10 +195,12 @@ static bool read_items(struct reader *reader, struct payload *payload, struct er
                 return false;
             continue;
         }
-        if (lead && !(state->chain_left = load_le16(view.data)))
+        // Without a branch: chains are so short that their ends cannot be predicted.
+        state->chain_left |= load_le16(view.data) & -(uint32_t)(lead > 0);
+        if (!state->chain_left)
             return fail_at_offset(error, state->offset, MALFORMED "a bucket has no functions");
         struct str item = {view.data + lead, (size_t)size - lead};
-        if (!read_item(reader, item, state->offset + lead, payload, error))
+        if (!read_item(reader, item, state->offset + lead, view.size - lead, payload, error))
             return false;
         view = str_skip(view, (size_t)size);
         state->offset += size;

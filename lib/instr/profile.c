@@ -55,7 +55,7 @@ static size_t settle_site(struct value *values, size_t count, bool *overflowed) 
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++) {
         if (distinct && compare_identities(&values[distinct - 1], &values[i]) == 0)
-            value_add(&values[distinct - 1], &values[i]);
+            value_add(&values[distinct - 1], &values[i], 1);
         else
             values[distinct++] = values[i];
         *overflowed |= values[distinct - 1].overflowed;

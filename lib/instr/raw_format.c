@@ -67,23 +67,6 @@ static void describe_record(uint32_t version, struct raw_record_format *format) 
     format->is_relative = version >= FIRST_WITH_RELATIVE_POINTERS;
 }
 
-struct raw_record raw_record_read(const struct raw_record_format *format, const char *at) {
-    bool swap = format->swap;
-    struct raw_record record = {
-        .function = {.name_hash = load_u64(at, swap),
-                     .hash = load_u64(at + 8, swap),
-                     .shape.counters = load_u32(at + format->counters, swap)},
-        .counters_pointer = raw_load_pointer(format, at + format->counters_pointer),
-    };
-    for (size_t kind = 0; kind < format->site_kinds; kind++)
-        record.function.shape.sites[kind] = load_u16(at + format->sites + 2 * kind, swap);
-    if (format->bitmap_pointer) {
-        record.function.shape.bitmap_size = load_u32(at + format->bitmap_size, swap);
-        record.bitmap_pointer = raw_load_pointer(format, at + format->bitmap_pointer);
-    }
-    return record;
-}
-
 // Takes `count` items of `width` bytes and then `padding` from `*end`, which saturates.
 static struct raw_range take_range(uint64_t *end, uint64_t count, unsigned width,
                                    uint64_t padding) {

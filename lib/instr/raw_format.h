@@ -60,10 +60,28 @@ static inline uint64_t raw_wrap(const struct raw_record_format *format, uint64_t
     return format->pointer_size == 8 ? difference : (uint32_t)difference;
 }
 
-// A record, with its pointers as they are stored, and without its name.
-struct raw_record {
-    struct function function;
-    uint64_t counters_pointer, bitmap_pointer;
+// A function, and where its counters and its bitmap are.
+struct raw_entry {
+    struct function *function;
+    uint64_t counters, bitmap;
 };
 
-struct raw_record raw_record_read(const struct raw_record_format *format, const char *at);
+// Fills in a function but for its name, and gives the pointers as they are stored.
+static inline struct raw_entry raw_record_read(const struct raw_record_format *format,
+                                               const char *at, struct function *function) {
+    bool swap = format->swap, has_bitmap = format->bitmap_pointer;
+    const char *sites = at + format->sites;
+    function->name = NULL;
+    function->name_size = 0;
+    function->name_hash = load_u64(at, swap);
+    function->hash = load_u64(at + 8, swap);
+    function->shape = (struct shape){
+        .counters = load_u32(at + format->counters, swap),
+        .bitmap_size = has_bitmap ? load_u32(at + format->bitmap_size, swap) : 0,
+        .sites = {load_u16(sites, swap), load_u16(sites + 2, swap),
+                  format->site_kinds > VALUE_VTABLE ? load_u16(sites + 4, swap) : 0},
+    };
+    return (struct raw_entry){function, raw_load_pointer(format, at + format->counters_pointer),
+                              has_bitmap ? raw_load_pointer(format, at + format->bitmap_pointer)
+                                         : 0};
+}

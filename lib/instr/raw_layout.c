@@ -72,16 +72,9 @@ static bool make_mask(struct raw_layout *layout) {
     return layout->mask;
 }
 
-// A function, and where its numbers are within the sections.
-struct entry {
-    struct function function;
-    uint64_t counters, bitmap;
-    uint64_t place; // in the file, for errors
-};
-
-static bool check_extent(const char *item, const char *items, uint64_t offset, uint64_t count,
-                         unsigned width, uint64_t section_size, uint64_t place,
-                         struct error *error) {
+static inline bool check_extent(const char *item, const char *items, uint64_t offset,
+                                uint64_t count, unsigned width, uint64_t section_size,
+                                uint64_t place, struct error *error) {
     if (offset >= section_size)
         return fail_at_offset(error, place,
                               MALFORMED "%s offset %" PRId64
@@ -95,7 +88,8 @@ static bool check_extent(const char *item, const char *items, uint64_t offset, u
     return true;
 }
 
-static bool add_copy(raw_copy_vec *copies, struct raw_copy copy, unsigned width, bool may_join) {
+static inline bool add_copy(raw_copy_vec *copies, struct raw_copy copy, unsigned width,
+                            bool may_join) {
     struct raw_copy *last = may_join && copies->count ? &copies->items[copies->count - 1] : NULL;
     if (!last || last->from + (uint64_t)last->count * width != copy.from)
         return vec_push(copies, copy);
@@ -103,8 +97,8 @@ static bool add_copy(raw_copy_vec *copies, struct raw_copy copy, unsigned width,
     return true;
 }
 
-static bool grow_total(uint32_t *total, uint32_t added, uint64_t section_items, uint64_t place,
-                       struct error *error) {
+static inline bool grow_total(uint32_t *total, uint32_t added, uint64_t section_items,
+                              uint64_t place, struct error *error) {
     if (__builtin_add_overflow(*total, added, total))
         return fail(error, ERROR_UNSUPPORTED,
                     "it passes the limit of 2^32 counters or bitmap bytes");
@@ -112,31 +106,38 @@ static bool grow_total(uint32_t *total, uint32_t added, uint64_t section_items, 
            fail_at_offset(error, place, MALFORMED "too many records share the same counters");
 }
 
-static bool add_entry(struct raw_layout *layout, struct entry *entry, struct error *error) {
+// Where the next function goes. The vector has room.
+static struct function *next_function(struct raw_layout *layout) {
+    return &layout->functions.items[layout->functions.count];
+}
+
+// The entry is for the next function, with offsets in the sections. `place` is for errors.
+static inline bool add_entry(struct raw_layout *layout, struct raw_entry entry, uint64_t place,
+                             struct error *error) {
     const struct raw_header *header = &layout->header;
-    struct shape *shape = &entry->function.shape;
+    struct shape *shape = &entry.function->shape;
     unsigned width = header->counter_size;
     bool is_temporal = header->version_word & FLAG_TEMPORAL;
     uint32_t timestamp = is_temporal ? TIMESTAMP_SIZE / width : 0;
     if (shape->counters <= timestamp)
-        return fail_at_offset(error, entry->place, MALFORMED "number of counters is zero");
-    if (!check_extent("counter", "counters", entry->counters, shape->counters, width,
-                      header->counters.size, entry->place, error))
+        return fail_at_offset(error, place, MALFORMED "number of counters is zero");
+    if (!check_extent("counter", "counters", entry.counters, shape->counters, width,
+                      header->counters.size, place, error))
         return false;
     shape->counters -= timestamp;
-    struct raw_copy counters = {entry->counters + (uint64_t)timestamp * width, layout->counters,
+    struct raw_copy counters = {entry.counters + (uint64_t)timestamp * width, layout->counters,
                                 shape->counters, (uint32_t)layout->functions.count};
-    if (!grow_total(&layout->counters, shape->counters, header->counters.size / width, entry->place,
+    if (!grow_total(&layout->counters, shape->counters, header->counters.size / width, place,
                     error))
         return false;
     bool ok = add_copy(&layout->counter_copies, counters, width, !is_temporal);
 
     if (shape->bitmap_size) {
-        struct raw_copy bitmap = {entry->bitmap, layout->bitmap_bytes, .count = shape->bitmap_size};
-        if (!check_extent("bitmap", "bitmap bytes", entry->bitmap, shape->bitmap_size, 1,
-                          header->bitmaps.size, entry->place, error) ||
-            !grow_total(&layout->bitmap_bytes, shape->bitmap_size, header->bitmaps.size,
-                        entry->place, error))
+        struct raw_copy bitmap = {entry.bitmap, layout->bitmap_bytes, .count = shape->bitmap_size};
+        if (!check_extent("bitmap", "bitmap bytes", entry.bitmap, shape->bitmap_size, 1,
+                          header->bitmaps.size, place, error) ||
+            !grow_total(&layout->bitmap_bytes, shape->bitmap_size, header->bitmaps.size, place,
+                        error))
             return false;
         ok = ok && add_copy(&layout->bitmap_copies, bitmap, 1, true);
     }
@@ -148,7 +149,8 @@ static bool add_entry(struct raw_layout *layout, struct entry *entry, struct err
         layout->has_call_sites |= shape->sites[VALUE_CALL_TARGET] > 0;
         layout->has_vtable_sites |= shape->sites[VALUE_VTABLE] > 0;
     }
-    return (ok && vec_push(&layout->functions, entry->function)) || fail_memory(error);
+    layout->functions.count++;
+    return ok || fail_memory(error);
 }
 
 static bool add_own_records(struct raw_layout *layout, struct error *error) {
@@ -157,15 +159,12 @@ static bool add_own_records(struct raw_layout *layout, struct error *error) {
     if (!vec_reserve(&layout->functions, header->record_count))
         return fail_memory(error);
     for (size_t at = 0; at < header->records.size; at += format->size) {
-        struct raw_record record = raw_record_read(format, layout->records + at);
+        struct raw_entry entry =
+            raw_record_read(format, layout->records + at, next_function(layout));
         uint64_t base = format->is_relative ? at : 0;
-        struct entry entry = {
-            record.function,
-            raw_wrap(format, record.counters_pointer + base - header->counters_delta),
-            raw_wrap(format, record.bitmap_pointer + base - header->bitmap_delta),
-            header->records.offset + at,
-        };
-        if (!add_entry(layout, &entry, error))
+        entry.counters = raw_wrap(format, entry.counters + base - header->counters_delta);
+        entry.bitmap = raw_wrap(format, entry.bitmap + base - header->bitmap_delta);
+        if (!add_entry(layout, entry, header->records.offset + at, error))
             return false;
     }
     return true;
@@ -173,17 +172,16 @@ static bool add_own_records(struct raw_layout *layout, struct error *error) {
 
 // A binary describes an inline function once for each object file that defined it, but the linker
 // kept one set of counters. The descriptions of the others point at that set, or outside.
-static bool add_described(struct raw_layout *layout, struct entry *entry, uint8_t *is_claimed,
+static bool add_described(struct raw_layout *layout, struct raw_entry entry, uint8_t *is_claimed,
                           struct error *error) {
-    entry->place = layout->header.offset;
-    entry->counters -= layout->binary->counters.address;
-    entry->bitmap -= layout->binary->bitmaps.address;
+    entry.counters -= layout->binary->counters.address;
+    entry.bitmap -= layout->binary->bitmaps.address;
     // Value data would follow the profile's own records, so a described function has none.
-    memset(entry->function.shape.sites, 0, sizeof entry->function.shape.sites);
-    if (entry->counters >= layout->header.counters.size || is_claimed[entry->counters])
+    memset(entry.function->shape.sites, 0, sizeof entry.function->shape.sites);
+    if (entry.counters >= layout->header.counters.size || is_claimed[entry.counters])
         return true;
-    is_claimed[entry->counters] = true;
-    return add_entry(layout, entry, error);
+    is_claimed[entry.counters] = true;
+    return add_entry(layout, entry, layout->header.offset, error);
 }
 
 static bool add_binary_functions(struct raw_layout *layout, struct error *error) {
@@ -198,20 +196,18 @@ static bool add_binary_functions(struct raw_layout *layout, struct error *error)
         char bytes[RAW_MAX_RECORD_SIZE] = {0};
         struct str rest = str_skip(binary->records, i * format->size);
         memcpy(bytes, rest.data, MIN(rest.size, format->size));
-        struct raw_record record = raw_record_read(format, bytes);
-        struct entry entry = {record.function, record.counters_pointer,
-                              .bitmap = record.bitmap_pointer};
-        ok = add_described(layout, &entry, is_claimed, error);
+        struct raw_entry entry = raw_record_read(format, bytes, next_function(layout));
+        ok = add_described(layout, entry, is_claimed, error);
     }
     for (size_t i = 0; ok && i < binary->probes.count; i++) {
         const struct probe *probe = &binary->probes.items[i];
-        struct entry entry = {{probe->name.data,
-                               name_hash(probe->name),
-                               probe->hash,
-                               {.counters = probe->counters},
-                               (uint32_t)probe->name.size},
-                              .counters = probe->counters_address};
-        ok = add_described(layout, &entry, is_claimed, error);
+        struct raw_entry entry = {next_function(layout), .counters = probe->counters_address};
+        *entry.function = (struct function){probe->name.data,
+                                            name_hash(probe->name),
+                                            probe->hash,
+                                            {.counters = probe->counters},
+                                            (uint32_t)probe->name.size};
+        ok = add_described(layout, entry, is_claimed, error);
     }
     free(is_claimed);
     return ok;

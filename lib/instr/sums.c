@@ -63,69 +63,75 @@ SIMD_DISPATCH(static, void, add_runs,
                const struct payload *from, uint64_t weight, uint32_t input),
               (sums, runs, run_count, from, weight, input))
 
-static bool reserve_values(struct sums *sums, size_t count) {
-    return table_reserve(&sums->value_index, count) && vec_reserve(&sums->totals.values, count);
+static inline uint64_t value_hash(const struct value *value) {
+    return hash_word((uint64_t)value->site << 32, value->value + value->unknown_rank);
 }
 
-// There is room for it.
-static inline void add_value(struct sums *sums, struct value value, uint64_t weight) {
-    if (__builtin_mul_overflow(value.count, weight, &value.count)) {
-        value.count = UINT64_MAX;
-        value.overflowed = true;
-    }
-    value_vec *values = &sums->totals.values;
-    uint64_t hash = hash_word((uint64_t)value.site << 32, value.value + value.unknown_rank);
-    TABLE_FOR (probe, &sums->value_index, hash) {
-        struct value *total = &values->items[probe.id];
-        if (total->value == value.value && total->site == value.site &&
-            total->unknown_rank == value.unknown_rank) {
-            value_add(total, &value);
-            return;
-        }
-    }
-    table_insert(&sums->value_index, hash, (uint32_t)values->count);
-    values->items[values->count++] = value;
-}
-
-static int compare_descending(const void *a, const void *b) {
-    return COMPARE(*(const uint64_t *)b, *(const uint64_t *)a);
-}
-
-// Unknown targets pair up largest with largest. Added into one, they could outrank, and so block,
-// a target that the compiler can promote.
-static void add_unknown_targets(struct sums *sums, uint32_t site, uint64_t weight) {
-    count_vec *counts = &sums->unknown_counts;
-    vec_sort(counts, compare_descending);
-    for (size_t i = 0; i < counts->count; i++)
-        add_value(sums,
-                  (struct value){0, counts->items[i], site, .unknown_rank = (i + 1) & INT32_MAX},
-                  weight);
-    counts->count = 0;
-}
-
-static bool add_values(struct sums *sums, const struct run *run, const value_vec *values,
-                       uint64_t weight) {
-    if (!reserve_values(sums, values->count))
+// The sites are in the catalog's numbering.
+static bool add_values(struct sums *sums, const value_vec *from, uint64_t weight) {
+    enum { PREFETCH_DISTANCE = 16 };
+    value_vec *totals = &sums->totals.values;
+    if (!table_reserve(&sums->value_index, from->count) || !vec_reserve(totals, from->count))
         return false;
-    uint32_t run_site = 0; // where `run` starts in the payload's numbering
-    for (size_t i = 0; i < values->count; i++) {
-        struct value value = values->items[i];
-        for (; value.site - run_site >= run->sizes[SPACE_SITES]; run++)
-            run_site += run->sizes[SPACE_SITES];
-        value.site += run->starts[SPACE_SITES] - run_site;
-        if (!value.unknown_rank)
-            add_value(sums, value, weight);
-        else if (!vec_push(&sums->unknown_counts, value.count))
-            return false;
-        if (sums->unknown_counts.count &&
-            (i + 1 == values->count || values->items[i + 1].site != values->items[i].site))
-            add_unknown_targets(sums, value.site, weight);
+    for (size_t i = 0; i < from->count; i++) {
+        const struct value *value = &from->items[i];
+        if (i + PREFETCH_DISTANCE < from->count)
+            table_prefetch(&sums->value_index, value_hash(value + PREFETCH_DISTANCE));
+        struct value *total = NULL;
+        TABLE_FOR (probe, &sums->value_index, value_hash(value)) {
+            struct value *candidate = &totals->items[probe.id];
+            if (candidate->value == value->value && candidate->site == value->site &&
+                candidate->unknown_rank == value->unknown_rank) {
+                total = candidate;
+                break;
+            }
+        }
+        if (!total) {
+            table_insert(&sums->value_index, value_hash(value), (uint32_t)totals->count);
+            total = &totals->items[totals->count++];
+            *total = *value;
+            total->count = 0;
+        }
+        value_add(total, value, weight);
     }
     return true;
 }
 
-bool sums_add(struct sums *sums, const run_vec *runs, const struct payload *payload,
-              uint64_t weight, uint32_t input) {
+// Within one site: the unknown targets last, and the largest of them first.
+static int compare_unknown(const void *left, const void *right) {
+    const struct value *a = left, *b = right;
+    return a->unknown_rank != b->unknown_rank ? COMPARE(a->unknown_rank, b->unknown_rank)
+                                              : COMPARE(b->count, a->count);
+}
+
+// Unknown targets pair up largest with largest. Added into one, they could outrank, and so block,
+// a target that the compiler can promote. The site's first is at `first`, and this returns its end.
+static struct value *rank_unknown_targets(struct value *first, const struct value *limit) {
+    size_t unknown = 0;
+    struct value *end = first;
+    for (; end < limit && end->site == first->site; end++)
+        unknown += end->unknown_rank;
+    if (unknown > 1)
+        qsort(first, (size_t)(end - first), sizeof *first, compare_unknown);
+    for (size_t rank = unknown; rank > 1; rank--)
+        (end - 1 - (unknown - rank))->unknown_rank = rank & INT32_MAX;
+    return end;
+}
+
+static void renumber_values(value_vec *values, const struct run *run) {
+    const struct value *ranked_until = values->items;
+    uint32_t run_site = 0; // where `run` starts in the payload's numbering
+    VEC_FOR (value, values) {
+        if (value->unknown_rank && value >= ranked_until)
+            ranked_until = rank_unknown_targets(value, values->items + values->count);
+        for (; value->site - run_site >= run->sizes[SPACE_SITES]; run++)
+            run_site += run->sizes[SPACE_SITES];
+        value->site += run->starts[SPACE_SITES] - run_site;
+    }
+}
+
+bool sums_add(struct sums *sums, const run_vec *runs, struct payload *payload, uint64_t weight,
+              uint32_t input) {
     if (!runs->count)
         return true;
     const struct run *last = runs->items;
@@ -138,7 +144,8 @@ bool sums_add(struct sums *sums, const run_vec *runs, const struct payload *payl
     if (!reach(sums, (size_t)last->first_slot + last->slots, ends))
         return false;
     add_runs(sums, runs->items, runs->count, payload, weight, input);
-    return add_values(sums, runs->items, &payload->values, weight);
+    renumber_values(&payload->values, runs->items);
+    return add_values(sums, &payload->values, weight);
 }
 
 bool sums_combine(struct sums *into, const struct sums *from) {
@@ -146,16 +153,13 @@ bool sums_combine(struct sums *into, const struct sums *from) {
     struct run whole = {.sizes = {[SPACE_COUNTS] = (uint32_t)totals->counts.count,
                                   [SPACE_PSEUDO_COUNTS] = (uint32_t)totals->pseudo_counts.count,
                                   [SPACE_BITMAPS] = (uint32_t)totals->bitmaps.count}};
-    if (!reach(into, from->first_inputs.count, whole.sizes) ||
-        !reserve_values(into, totals->values.count))
+    if (!reach(into, from->first_inputs.count, whole.sizes))
         return false;
     add_runs(into, &whole, 1, totals, 1, NO_INPUT);
     uint32_t *restrict first_inputs = into->first_inputs.items;
     for (size_t slot = 0; slot < from->first_inputs.count; slot++)
         first_inputs[slot] = MIN(first_inputs[slot], from->first_inputs.items[slot]);
-    VEC_FOR (value, &totals->values)
-        add_value(into, *value, 1);
-    return true;
+    return add_values(into, &totals->values, 1);
 }
 
 struct mass sums_weigh(const struct sums *sums) {
@@ -179,5 +183,4 @@ void sums_free(struct sums *sums) {
     payload_free(&sums->totals);
     table_free(&sums->value_index);
     vec_free(&sums->first_inputs);
-    vec_free(&sums->unknown_counts);
 }

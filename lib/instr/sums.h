@@ -13,12 +13,12 @@ struct sums {
     struct payload totals;      // its values are in no order, and each is there once
     struct table value_index;   // over totals.values
     VEC(uint32_t) first_inputs; // by slot: the earliest input that fed it, or NO_INPUT
-    count_vec unknown_counts;   // scratch
 };
 
-// Both return false if there is no memory, and then leave the sums unfit for use.
-bool sums_add(struct sums *sums, const run_vec *runs, const struct payload *payload,
-              uint64_t weight, uint32_t input);
+// Both return false if there is no memory, and then leave the sums unfit for use. Adding uses
+// the payload up.
+bool sums_add(struct sums *sums, const run_vec *runs, struct payload *payload, uint64_t weight,
+              uint32_t input);
 bool sums_combine(struct sums *into, const struct sums *from);
 
 // Of the counters. Scaling applies to values too, and not to pseudo counts.
@@ -30,8 +30,11 @@ bool sums_cover(struct sums *sums, const struct catalog *catalog);
 void sums_free(struct sums *sums);
 
 // Adds to a value's count, and notes an overflow.
-static inline void value_add(struct value *into, const struct value *from) {
-    uint64_t count = saturating_add(into->count, from->count);
-    into->overflowed |= from->overflowed | (count - into->count != from->count);
-    into->count = count;
+static inline void value_add(struct value *into, const struct value *from, uint64_t weight) {
+    uint64_t added;
+    if (__builtin_mul_overflow(from->count, weight, &added) ||
+        __builtin_add_overflow(into->count, added, &into->count) || from->overflowed) {
+        into->count = UINT64_MAX;
+        into->overflowed = true;
+    }
 }

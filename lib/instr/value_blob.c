@@ -10,18 +10,28 @@ enum { KIND_HEADER_SIZE = 8, ENTRY_SIZE = 16 };
 static bool read_entries(struct cursor *blob, enum value_kind kind, uint32_t sites,
                          const struct value_translation *translation, struct payload *payload) {
     const uint8_t *lengths = (const uint8_t *)cursor_take(blob, round_up_8(sites), 1);
-    for (uint32_t site = 0; lengths && site < sites; site++) {
-        const char *entry = cursor_take(blob, lengths[site], ENTRY_SIZE);
-        for (unsigned left = entry ? lengths[site] : 0; left; left--, entry += ENTRY_SIZE) {
-            uint64_t value = load_u64(entry, blob->swap);
-            if (translation)
-                value = value_translate(translation, kind, value);
-            payload->values.items[payload->values.count++] = value_make(
-                kind, (uint32_t)payload->sites + site, value, load_u64(entry + 8, blob->swap));
+    if (!lengths)
+        return false;
+    size_t entries = 0;
+    for (uint32_t site = 0; site < sites; site++)
+        entries += lengths[site];
+    const char *entry = cursor_take(blob, entries, ENTRY_SIZE);
+    uint32_t first_site = (uint32_t)payload->sites;
+    payload->sites += sites;
+    if (!entry || !entries)
+        return entry;
+    struct value *to = payload->values.items + payload->values.count;
+    payload->values.count += entries;
+    bool swap = blob->swap;
+    for (uint32_t site = 0; site < sites; site++) {
+        for (unsigned left = lengths[site]; left; left--, entry += ENTRY_SIZE) {
+            uint64_t value = load_u64(entry, swap);
+            *to++ = value_make(kind, first_site + site,
+                               translation ? value_translate(translation, kind, value) : value,
+                               load_u64(entry + 8, swap));
         }
     }
-    payload->sites += sites;
-    return !blob->failed;
+    return true;
 }
 
 bool value_blob_read(struct str bytes, bool swap, uint64_t offset,
