@@ -3,6 +3,8 @@
 
 #define NO_ENTRY UINT32_MAX
 
+enum { PREFETCH_DISTANCE = 8 };
+
 static struct function key_of(const struct function *function) {
     struct function key = *function;
     key.name = NULL;
@@ -44,39 +46,62 @@ static enum baseline_match find(const struct baseline *baseline, const struct fu
     return BASELINE_DIFFERS;
 }
 
-// With counts of zero.
-static bool add_entry(struct baseline *baseline, const struct function *key, uint64_t filed_under) {
-    struct baseline_entry entry = {*key, baseline->counts.count, baseline->sites};
-    if (!table_reserve(&baseline->index, 1) || !vec_push(&baseline->entries, entry) ||
-        !vec_reserve(&baseline->counts, key->shape.counters) ||
-        __builtin_add_overflow(entry.first_site, shape_sites(&key->shape), &baseline->sites))
+bool baseline_add(struct baseline *baseline, const struct record *record) {
+    const struct shape *shape = &record->function->shape;
+    struct baseline_entry entry = {key_of(record->function), baseline->counts.count,
+                                   baseline->sites};
+    if (!vec_push(&baseline->entries, entry) || !vec_reserve(&baseline->counts, shape->counters) ||
+        !vec_reserve(&baseline->values, record->value_count) ||
+        __builtin_add_overflow(entry.first_site, shape_sites(shape), &baseline->sites))
         return false;
-    memset(baseline->counts.items + entry.first_count, 0, key->shape.counters * sizeof(uint64_t));
-    baseline->counts.count += key->shape.counters;
-    table_insert(&baseline->index, filed_under, (uint32_t)baseline->entries.count - 1);
+    for (size_t i = 0; i < shape->counters; i++)
+        baseline->counts.items[entry.first_count + i] = shape->is_pseudo ? 0 : record->counts[i];
+    baseline->counts.count += shape->counters;
+    for (size_t i = 0; i < record->value_count; i++) {
+        struct value *value = &baseline->values.items[baseline->values.count++];
+        *value = record->values[i];
+        value->site += entry.first_site - record->first_site;
+    }
     return true;
 }
 
-bool baseline_add(struct baseline *baseline, const struct record *record) {
-    struct function key = key_of(record->function);
-    uint32_t id;
-    enum baseline_match match = find(baseline, &key, &id);
-    if (match != BASELINE_MATCHES) {
-        id = (uint32_t)baseline->entries.count;
-        if (!add_entry(baseline, &key,
-                       match == BASELINE_LACKS_NAME ? key.name_hash : identity_hash(&key)))
-            return false;
+// Values are passed in order: `next_value` is at or before the first of `from`.
+static void fold(struct baseline *baseline, const struct baseline_entry *into,
+                 const struct baseline_entry *from, size_t *next_value) {
+    uint64_t *counts = baseline->counts.items;
+    for (size_t i = 0; i < from->function.shape.counters; i++)
+        counts[into->first_count + i] =
+            saturating_add(counts[into->first_count + i], counts[from->first_count + i]);
+    uint32_t end = from->first_site + shape_sites(&from->function.shape);
+    for (; *next_value < baseline->values.count; ++*next_value) {
+        struct value *value = &baseline->values.items[*next_value];
+        if (value->site >= end)
+            break;
+        if (value->site >= from->first_site)
+            value->site -= from->first_site - into->first_site;
     }
-    const struct baseline_entry *entry = &baseline->entries.items[id];
-    uint64_t *counts = baseline->counts.items + entry->first_count;
-    for (size_t i = 0; i < shape_extent(&record->function->shape, SPACE_COUNTS); i++)
-        counts[i] = saturating_add(counts[i], record->counts[i]);
-    for (size_t i = 0; i < record->value_count; i++) {
-        struct value value = record->values[i];
-        value.site = value.site - record->first_site + entry->first_site;
-        if (!vec_push(&baseline->values, value))
-            return false;
+}
+
+static bool index_entries(struct baseline *baseline) {
+    struct baseline_entry *entries = baseline->entries.items;
+    size_t count = baseline->entries.count, next_value = 0;
+    if (!table_reserve(&baseline->index, count))
+        return false;
+    uint32_t kept = 0, id;
+    for (size_t i = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count)
+            table_prefetch(&baseline->index, entries[i + PREFETCH_DISTANCE].function.name_hash);
+        const struct function *key = &entries[i].function;
+        enum baseline_match match = find(baseline, key, &id);
+        if (match == BASELINE_MATCHES) {
+            fold(baseline, &entries[id], &entries[i], &next_value);
+            continue;
+        }
+        table_insert(&baseline->index,
+                     match == BASELINE_LACKS_NAME ? key->name_hash : identity_hash(key), kept);
+        entries[kept++] = entries[i];
     }
+    baseline->entries.count = kept;
     return true;
 }
 
@@ -102,6 +127,8 @@ static void add_up_equal_values(value_vec *values) {
 
 bool baseline_finish(struct baseline *baseline) {
     value_vec *values = &baseline->values;
+    if (!index_entries(baseline))
+        return false;
     vec_sort(values, baseline_value_order);
     add_up_equal_values(values);
     if (!values->count)
@@ -126,14 +153,18 @@ void baseline_free(struct baseline *baseline) {
     *baseline = (struct baseline){0};
 }
 
-enum baseline_match baseline_find(const struct baseline *baseline, const struct function *function,
+enum baseline_match baseline_find(struct baseline *baseline, const struct function *function,
                                   struct record *record) {
     struct function key = key_of(function);
-    uint32_t id;
-    enum baseline_match match = find(baseline, &key, &id);
+    const struct baseline_entry *entries = baseline->entries.items;
+    uint32_t id = baseline->expected;
+    bool is_expected = id < baseline->entries.count && same_name(&entries[id].function, &key) &&
+                       same_structure(&entries[id].function, &key);
+    enum baseline_match match = is_expected ? BASELINE_MATCHES : find(baseline, &key, &id);
     if (match != BASELINE_MATCHES)
         return match;
-    const struct baseline_entry *entry = &baseline->entries.items[id];
+    baseline->expected = id + 1;
+    const struct baseline_entry *entry = &entries[id];
     *record = (struct record){.function = &entry->function,
                               .counts = baseline->counts.items + entry->first_count,
                               .first_site = entry->first_site};

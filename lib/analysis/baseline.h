@@ -21,6 +21,7 @@ struct baseline {
     value_vec values;
     uint32_t sites;
     size_t *value_starts; // by site
+    uint32_t expected;    // the entry after the last one found, which usually comes next
 };
 
 enum baseline_match {
@@ -36,7 +37,7 @@ bool baseline_finish(struct baseline *baseline);
 void baseline_free(struct baseline *baseline);
 
 // Needs a finished baseline. A match fills in `record`, with each site in baseline_value_order.
-enum baseline_match baseline_find(const struct baseline *baseline, const struct function *function,
+enum baseline_match baseline_find(struct baseline *baseline, const struct function *function,
                                   struct record *record);
 
 // For qsort: by site, by value, and unknown targets by descending count.
