@@ -4,6 +4,9 @@
 
 #define LEFT_OUT UINT32_MAX
 
+// Profiles do not tell the sizes of functions, so the rating takes this many to fill a page.
+enum { FUNCTIONS_PER_PAGE = 32 };
+
 // A name hash that some trace holds.
 struct callee {
     uint64_t name_hash;

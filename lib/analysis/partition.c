@@ -29,10 +29,10 @@ struct candidate {
 struct split {
     const struct use_graph *graph;
     const int32_t *savings;
-    int32_t bias; // what a function saves by leaving the left half, for the halves' sizes alone
     uint32_t (*group_sizes)[SIDES], (*phase_sizes)[SIDES];
     int64_t (*gains)[SIDES]; // by phase: of moving one of its own functions off that side
     struct candidate *candidates[SIDES];
+    bool weighs_all_phases; // or only the last of each trace
 };
 
 // In fixed point, a bit at a time: the C library's differs from host to host.
@@ -59,12 +59,13 @@ static int32_t *tabulate_savings(size_t count) {
 
 static int64_t phase_gain(const struct split *split, size_t phase, enum side from) {
     const uint32_t *sizes = split->phase_sizes[phase];
-    int64_t gain = split->savings[sizes[!from]] - split->savings[sizes[from] - 1] +
-                   (from == LEFT ? split->bias : -split->bias);
-    return gain * split->graph->phases.items[phase].weight;
+    int64_t gain = split->savings[sizes[!from]] - split->savings[sizes[from] - 1];
+    const struct use_phase *own = &split->graph->phases.items[phase];
+    return split->weighs_all_phases || phase + 1 == own->trace_end ? gain * own->weight : 0;
 }
 
-// Moves one function of a group to the other side, and returns by how much the cost fell.
+// Moves one function of a group to the other side, and returns by how much the cost fell, but for
+// the terms in n, which cancel out between equal halves.
 static int64_t move(struct split *split, uint32_t group, enum side from) {
     int64_t gain = 0;
     GROUP_PHASES_FOR(own, split->graph, group) {
@@ -131,6 +132,12 @@ static bool swap_round(struct split *split) {
     return swapped;
 }
 
+static void improve(struct split *split) {
+    for (int round = 0; round < MAX_ROUNDS; round++)
+        if (!swap_round(split))
+            break;
+}
+
 static void count_sides(struct split *split, size_t middle) {
     const struct use_graph *graph = split->graph;
     for (size_t i = 0; i < graph->members.count; i++)
@@ -143,6 +150,24 @@ static void count_sides(struct split *split, size_t middle) {
         if (phase < graph->phases.items[phase - 1].trace_end)
             for (enum side side = 0; side < SIDES; side++)
                 split->phase_sizes[phase][side] += split->phase_sizes[phase - 1][side];
+}
+
+// Moves each divided group to the side that has more of it, if the other keeps a third of all
+// functions. Returns the size of the left side.
+static size_t reunite_groups(struct split *split, size_t middle) {
+    size_t count = split->graph->members.count;
+    size_t totals[SIDES] = {middle, count - middle};
+    for (size_t group = 0; group < use_graph_groups(split->graph); group++) {
+        uint32_t *sizes = split->group_sizes[group];
+        enum side from = sizes[LEFT] >= sizes[RIGHT] ? RIGHT : LEFT;
+        if (totals[from] - sizes[from] <= (count - 1) / 3)
+            continue;
+        totals[from] -= sizes[from];
+        totals[!from] += sizes[from];
+        sizes[!from] += sizes[from];
+        sizes[from] = 0;
+    }
+    return totals[LEFT];
 }
 
 // A group's first members go left, and each side keeps its order.
@@ -162,13 +187,12 @@ static bool arrange(struct split *split, struct use_member *members, size_t coun
     return true;
 }
 
-static bool bisect(const struct plan *plan, struct use_graph *graph, size_t middle) {
+// The halves start out meeting at `middle`, which may move.
+static bool bisect(const struct plan *plan, struct use_graph *graph, size_t *middle) {
     size_t count = graph->members.count, groups = use_graph_groups(graph);
-    int64_t imbalance = fixed_log2((uint32_t)middle) - fixed_log2((uint32_t)(count - middle));
     struct split split = {
         .graph = graph,
         .savings = plan->savings,
-        .bias = (int32_t)(imbalance / LOG_PER_COST),
         .group_sizes = array_allocate_zeroed(groups, sizeof *split.group_sizes),
         .phase_sizes = array_allocate_zeroed(graph->phases.count, sizeof *split.phase_sizes),
         .gains = array_allocate(graph->phases.count, sizeof *split.gains),
@@ -178,10 +202,13 @@ static bool bisect(const struct plan *plan, struct use_graph *graph, size_t midd
     bool ok = split.group_sizes && split.phase_sizes && split.gains && split.candidates[LEFT] &&
               split.candidates[RIGHT];
     if (ok) {
-        count_sides(&split, middle);
-        for (int round = 0; round < MAX_ROUNDS && swap_round(&split);)
-            round++;
-        ok = arrange(&split, graph->members.items, count, middle);
+        count_sides(&split, *middle);
+        // The early phases would hold the first order in place, so whole traces have the first say.
+        improve(&split);
+        split.weighs_all_phases = true;
+        improve(&split);
+        *middle = reunite_groups(&split, *middle);
+        ok = arrange(&split, graph->members.items, count, *middle);
     }
     free(split.group_sizes);
     free(split.phase_sizes);
@@ -218,9 +245,8 @@ static bool order_graph(const struct plan *plan, struct use_graph *graph, struct
     size_t count = graph->members.count;
     if (count < SMALLEST_SPLIT || use_graph_groups(graph) < 2)
         return true;
-    size_t pages = (count + FUNCTIONS_PER_PAGE - 1) / FUNCTIONS_PER_PAGE;
-    struct halves halves = {plan, graph, pages > 1 ? pages / 2 * FUNCTIONS_PER_PAGE : count / 2};
-    if (!bisect(plan, graph, halves.middle))
+    struct halves halves = {plan, graph, count / 2};
+    if (!bisect(plan, graph, &halves.middle))
         return fail_memory(error);
     return pool_run(count >= SMALLEST_SHARED_SPLIT ? plan->pool : NULL, SIDES, order_half, &halves,
                     error);
