@@ -52,6 +52,31 @@ static const char *string_attribute(Dwarf_Die *die, unsigned name) {
     return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
 }
 
+// What is left of a path inside `directory`, which may be NULL; any other path as it is.
+static const char *within(const char *path, const char *directory) {
+    size_t size = directory ? strlen(directory) : 0;
+    return size && strncmp(path, directory, size) == 0 && path[size] == '/' ? path + size + 1
+                                                                            : path;
+}
+
+// Not dwarf_decl_file: in libdw 0.188, that fails an assertion on a split unit.
+static const char *declared_file(Dwarf_Die *die) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word index;
+    Dwarf_Die unit;
+    Dwarf_Half version;
+    Dwarf_Files *files;
+    size_t count;
+    if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &attribute), &index) != 0 ||
+        !dwarf_cu_die(attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
+        dwarf_getsrcfiles(&unit, &files, &count) != 0)
+        return NULL;
+    // Before DWARF 5, files count from 1.
+    bool is_listed = index < count && (index || version >= 5);
+    const char *path = is_listed ? dwarf_filesrc(files, (size_t)index, NULL, NULL) : NULL;
+    return path ? within(path, string_attribute(&unit, DW_AT_comp_dir)) : NULL;
+}
+
 // Leaves NULL as it is.
 static bool keep_text(struct binary *binary, const char **text) {
     return !*text || (*text = arena_copy(&binary->storage, str_from(*text)));
@@ -78,7 +103,7 @@ static bool add_probe(struct binary *binary, Dwarf_Die *function, Dwarf_Die *var
     int line = 0;
     dwarf_decl_line(function, &line);
     probe.line = (uint32_t)line;
-    probe.file = dwarf_decl_file(function);
+    probe.file = declared_file(function);
     probe.linkage_name = string_attribute(function, DW_AT_linkage_name);
     if (!probe.linkage_name)
         probe.linkage_name = string_attribute(function, DW_AT_name);

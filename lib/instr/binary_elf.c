@@ -43,6 +43,17 @@ static bool copy_section(struct binary *binary, Elf_Scn *section, const GElf_Shd
     return contents->data || fail_memory(error);
 }
 
+// libdw would pass over such a section, and report that there is no debug info.
+static bool check_compression(Elf_Scn *section, const char *name, struct error *error) {
+    enum { COMPRESSED_WITH_ZSTD = 2 };
+    GElf_Chdr header;
+    return !str_starts_with(str_from(name), STR(".debug_")) || !gelf_getchdr(section, &header) ||
+           header.ch_type != COMPRESSED_WITH_ZSTD || elf_compress(section, 0, 0) >= 0 ||
+           fail(error, ERROR_UNSUPPORTED,
+                UNABLE_TO_CORRELATE "this libelf cannot unpack debug info that is compressed with "
+                                    "zstd: use objcopy --decompress-debug-sections");
+}
+
 static bool read_sections(struct binary *binary, Elf *elf, bool wants_records,
                           struct error *error) {
     size_t names;
@@ -54,6 +65,9 @@ static bool read_sections(struct binary *binary, Elf *elf, bool wants_records,
             gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
         if (!name)
             return elf_failed(error);
+        if (!wants_records && header.sh_flags & SHF_COMPRESSED &&
+            !check_compression(section, name, error))
+            return false;
         struct binary_section place = {header.sh_addr, header.sh_size};
         if (strcmp(name, "__llvm_prf_cnts") == 0)
             binary->counters = place;

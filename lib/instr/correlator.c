@@ -172,6 +172,12 @@ void correlator_complain(struct correlator *correlator, uint64_t limit, struct r
     if (found)
         qsort(correlator->binaries.items + correlator->named, found, sizeof(struct binary *),
               compare_paths);
-    VEC_FOR (binary, &correlator->binaries)
+    VEC_FOR (binary, &correlator->binaries) {
         binary_complain(*binary, limit, remarks);
+        if ((*binary)->probes.count && (*binary)->bitmaps.size)
+            remarks_add(remarks, REMARK_WARNING,
+                        "%s: debug info does not describe MC/DC bitmaps, so they are left out: "
+                        "build with -profile-correlate=binary to keep them",
+                        (*binary)->path);
+    }
 }
