@@ -1,0 +1,3 @@
+#include "inline.hpp"
+
+int other(int value) { return shapes::Square<int>().area(clamp(value) - 2); }
