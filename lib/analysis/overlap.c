@@ -1,28 +1,28 @@
-// Only the base profile's counts are held in memory. The test profile streams by twice: for its
-// totals, while the base is loaded, and then record by record against the base.
 #include "analysis/overlap.h"
 
-#include "analysis/baseline.h"
+#include "analysis/outline.h"
 #include "instr/reader.h"
+
+enum { BASE, TEST, SIDES };
+
+struct side {
+    struct outline outline;  // the test profile's has the names of the functions to report
+    uint64_t sums[MEASURES]; // over the pass that was asked for
+    bool is_ir;
+};
 
 struct comparer {
     const struct overlap_request *request;
     struct pool *pool;
-    struct overlap *result;
-    struct baseline baseline;
-    value_vec test_site;
+    struct side sides[SIDES];
 };
 
-// One pass over one profile. Its visitor gives false if there is no memory.
-struct pass {
-    struct comparer *comparer;
-    struct source *source;
-    const char *path;
-    bool (*visit)(struct pass *pass, const struct record *record, bool is_chosen);
-    uint64_t sums[MEASURES]; // of the chosen records, once it has run
-};
+static bool is_of_chosen_pass(const struct overlap_request *request, const struct side *side,
+                              const struct function *function) {
+    return !side->is_ir ||
+           !!(function->hash & HASH_CONTEXT_SENSITIVE) == request->context_sensitive;
+}
 
-// Pseudo counts are labels, and add nothing.
 static void add_sums(uint64_t sums[MEASURES], const struct record *record) {
     uint64_t edges = sums[MEASURE_EDGES];
     for (size_t i = 0; i < shape_extent(&record->function->shape, SPACE_COUNTS); i++)
@@ -37,6 +37,46 @@ static void add_sums(uint64_t sums[MEASURES], const struct record *record) {
     }
 }
 
+static bool is_reported(const struct overlap_request *request, const struct record *test) {
+    for (size_t i = 0; i < shape_extent(&test->function->shape, SPACE_COUNTS); i++)
+        if (test->counts[i] >= request->cutoff)
+            return true;
+    return request->name_part.size && memmem(test->function->name, test->function->name_size,
+                                             request->name_part.data, request->name_part.size);
+}
+
+static bool read_records(const struct overlap_request *request, struct reader *reader, bool is_test,
+                         struct side *side, struct error *error) {
+    side->is_ir = reader->facts.flags & FLAG_IR;
+    struct record record;
+    enum read_result result;
+    while ((result = reader_next(reader, &record, error)) == READ_MORE) {
+        if (is_of_chosen_pass(request, side, record.function))
+            add_sums(side->sums, &record);
+        if (!outline_add(&side->outline, &record, is_test && is_reported(request, &record)))
+            return fail_memory(error);
+    }
+    return result == READ_END &&
+           (((is_test || outline_index(&side->outline)) && outline_finish(&side->outline)) ||
+            fail_memory(error));
+}
+
+static bool load_side(void *argument, size_t index, struct error *error) {
+    struct comparer *comparer = argument;
+    const struct overlap_request *request = comparer->request;
+    bool is_test = index == TEST;
+    struct side side = {0}; // apart from the other thread's, with which it would share a cache line
+    struct reader reader = {0};
+    bool ok = reader_open(&reader, is_test ? request->test : request->base,
+                          &(struct reader_options){.pool = comparer->pool}, error) &&
+              read_records(request, &reader, is_test, &side, error);
+    reader_free(&reader);
+    comparer->sides[index] = side;
+    if (!ok)
+        error_prefix(error, is_test ? request->test_path : request->base_path);
+    return ok;
+}
+
 static double share(uint64_t count, uint64_t sum) {
     return sum ? (double)count / (double)sum : 0;
 }
@@ -46,20 +86,12 @@ static double smaller_share(uint64_t base, uint64_t test, const struct overlap_m
     return MIN(of_base, of_test);
 }
 
-static bool sort_site(struct site site, value_vec *sorted) {
-    sorted->count = 0;
-    if (!vec_append(sorted, site.values, site.count))
-        return false;
-    vec_sort(sorted, baseline_value_order);
-    return true;
-}
-
 // Unknown targets all have the value 0, and so pair up largest with largest.
-static double site_overlap(struct site base, const value_vec *test,
+static double site_overlap(struct site base, struct site test,
                            const struct overlap_measure *measure) {
     double overlap = 0;
-    for (size_t i = 0, j = 0; i < base.count && j < test->count;) {
-        const struct value *a = &base.values[i], *b = &test->items[j];
+    for (size_t i = 0, j = 0; i < base.count && j < test.count;) {
+        const struct value *a = &base.values[i], *b = &test.values[j];
         if (a->value == b->value)
             overlap += smaller_share(a->count, b->count, measure);
         i += a->value <= b->value;
@@ -68,25 +100,22 @@ static double site_overlap(struct site base, const value_vec *test,
     return overlap;
 }
 
-// Adds to each measure's overlap, by its own sums. False if there is no memory.
-static bool add_overlap(struct comparer *comparer, const struct record *base,
-                        const struct record *test, struct overlap_measure measures[MEASURES]) {
+// Adds to each measure's overlap, by its own sums.
+static void add_overlap(struct overlap_measure measures[MEASURES], const struct record *base,
+                        const struct record *test) {
+    const struct shape *shape = &test->function->shape;
     double edges = 0;
-    for (size_t i = 0; i < base->function->shape.counters; i++)
+    for (size_t i = 0; i < shape->counters; i++)
         edges += smaller_share(base->counts[i], test->counts[i], &measures[MEASURE_EDGES]);
     measures[MEASURE_EDGES].overlap += edges;
     for (enum value_kind kind = 0; test->value_count && kind < VALUE_KINDS; kind++) {
         struct overlap_measure *measure = &measures[MEASURE_FIRST_VALUES + kind];
         struct site_walk in_base = site_walk_start(base, kind);
         struct site_walk in_test = site_walk_start(test, kind);
-        for (size_t left = test->function->shape.sites[kind]; left; left--) {
-            if (!sort_site(site_walk_next(&in_test), &comparer->test_site))
-                return false;
+        for (size_t left = shape->sites[kind]; left; left--)
             measure->overlap +=
-                site_overlap(site_walk_next(&in_base), &comparer->test_site, measure);
-        }
+                site_overlap(site_walk_next(&in_base), site_walk_next(&in_test), measure);
     }
-    return true;
 }
 
 static void set_sums(struct overlap_measure measures[MEASURES], const uint64_t base[MEASURES],
@@ -95,29 +124,14 @@ static void set_sums(struct overlap_measure measures[MEASURES], const uint64_t b
         measures[i] = (struct overlap_measure){.base_sum = base[i], .test_sum = test[i]};
 }
 
-static bool is_reported(const struct overlap_request *request, const struct record *test) {
-    for (size_t i = 0; i < test->function->shape.counters; i++)
-        if (test->counts[i] >= request->cutoff)
-            return true;
-    return request->name_part.size && memmem(test->function->name, test->function->name_size,
-                                             request->name_part.data, request->name_part.size);
-}
-
-static bool compare_shared(struct comparer *comparer, const struct record *base,
-                           const struct record *test, const uint64_t test_sums[MEASURES]) {
-    const struct overlap_request *request = comparer->request;
-    if (!add_overlap(comparer, base, test, comparer->result->measures))
-        return false;
-    if (!is_reported(request, test))
-        return true;
+static void report(const struct overlap_request *request, const struct record *base,
+                   const struct record *test, const uint64_t test_sums[MEASURES]) {
     uint64_t base_sums[MEASURES] = {0};
     struct overlap_measure measures[MEASURES];
     add_sums(base_sums, base);
     set_sums(measures, base_sums, test_sums);
-    if (!add_overlap(comparer, base, test, measures))
-        return false;
+    add_overlap(measures, base, test);
     request->on_function(request->argument, test->function, measures);
-    return true;
 }
 
 static void count_unshared(struct overlap *result, bool is_unique, const uint64_t sums[MEASURES]) {
@@ -128,77 +142,49 @@ static void count_unshared(struct overlap *result, bool is_unique, const uint64_
     }
 }
 
-static bool compare_record(struct pass *pass, const struct record *test, bool is_chosen) {
-    struct comparer *comparer = pass->comparer;
-    struct overlap *result = comparer->result;
-    if (!is_chosen && !comparer->request->includes_other_pass)
-        return true;
-    result->of_other_pass += !is_chosen;
+static void compare_record(struct comparer *comparer, const struct record *test,
+                           struct overlap *result) {
+    struct outline *outline = &comparer->sides[BASE].outline;
     uint64_t sums[MEASURES] = {0};
     add_sums(sums, test);
-    struct record base;
-    enum baseline_match match = baseline_find(&comparer->baseline, test->function, &base);
+    uint32_t id;
+    enum outline_match match = outline_find(outline, test->function, &id);
     bool ran = sums[MEASURE_EDGES];
     // For a function that never ran, the name is enough.
-    if (match == BASELINE_LACKS_NAME || (ran && match == BASELINE_DIFFERS)) {
-        count_unshared(result, match == BASELINE_LACKS_NAME, sums);
-        return true;
+    if (match == OUTLINE_LACKS_NAME || (ran && match == OUTLINE_DIFFERS)) {
+        count_unshared(result, match == OUTLINE_LACKS_NAME, sums);
+        return;
     }
     result->shared++;
-    return !ran || compare_shared(comparer, &base, test, sums);
+    if (!ran)
+        return;
+    struct record base = outline_record(outline, id);
+    add_overlap(result->measures, &base, test);
+    if (test->function->name)
+        report(comparer->request, &base, test, sums);
 }
 
-static bool sum_record(struct pass *pass, const struct record *record, bool is_chosen) {
-    if (is_chosen)
-        add_sums(pass->sums, record);
-    return true;
-}
-
-static bool keep_record(struct pass *pass, const struct record *record, bool is_chosen) {
-    return sum_record(pass, record, is_chosen) && baseline_add(&pass->comparer->baseline, record);
-}
-
-static bool visit_records(struct pass *pass, struct reader *reader, struct error *error) {
-    bool is_ir = reader->facts.flags & FLAG_IR;
-    bool wants_context = pass->comparer->request->context_sensitive;
-    struct record record;
-    enum read_result result;
-    while ((result = reader_next(reader, &record, error)) == READ_MORE) {
-        bool has_context = record.function->hash & HASH_CONTEXT_SENSITIVE;
-        if (!pass->visit(pass, &record, !is_ir || has_context == wants_context))
-            return fail_memory(error);
+static void compare(struct comparer *comparer, struct overlap *result) {
+    const struct side *test = &comparer->sides[TEST];
+    *result = (struct overlap){0};
+    set_sums(result->measures, comparer->sides[BASE].sums, test->sums);
+    for (size_t id = 0; id < test->outline.entries.count; id++) {
+        struct record record = outline_record(&test->outline, id);
+        bool is_chosen = is_of_chosen_pass(comparer->request, test, record.function);
+        if (is_chosen || comparer->request->includes_other_pass) {
+            result->of_other_pass += !is_chosen;
+            compare_record(comparer, &record, result);
+        }
     }
-    return result == READ_END;
-}
-
-static bool run_pass(void *passes, size_t index, struct error *error) {
-    struct pass *shared = (struct pass *)passes + index;
-    struct pass pass = *shared; // sums that shared a cache line would slow both threads
-    struct reader reader = {0};
-    struct reader_options options = {.pool = pass.comparer->pool};
-    bool ok =
-        reader_open(&reader, pass.source, &options, error) && visit_records(&pass, &reader, error);
-    reader_free(&reader);
-    *shared = pass;
-    if (!ok)
-        error_prefix(error, pass.path);
-    return ok;
 }
 
 bool overlap_measure(const struct overlap_request *request, struct pool *pool,
                      struct overlap *result, struct error *error) {
-    struct comparer comparer = {request, pool, .result = result};
-    struct pass totals[] = {
-        {&comparer, request->base, request->base_path, .visit = keep_record},
-        {&comparer, request->test, request->test_path, .visit = sum_record},
-    };
-    struct pass pairing = {&comparer, request->test, request->test_path, .visit = compare_record};
-    *result = (struct overlap){0};
-    bool ok = pool_run(pool, COUNT_OF(totals), run_pass, totals, error) &&
-              (baseline_finish(&comparer.baseline) || fail_memory(error));
-    set_sums(result->measures, totals[0].sums, totals[1].sums);
-    ok = ok && run_pass(&pairing, 0, error);
-    vec_free(&comparer.test_site);
-    baseline_free(&comparer.baseline);
+    struct comparer comparer = {.request = request, .pool = pool};
+    bool ok = pool_run(pool, SIDES, load_side, &comparer, error);
+    if (ok)
+        compare(&comparer, result);
+    for (size_t side = 0; side < SIDES; side++)
+        outline_free(&comparer.sides[side].outline);
     return ok;
 }
