@@ -21,9 +21,9 @@ struct builder {
 
 static bool make_room_for_links(struct builder *builder, const struct use_trace *traces,
                                 size_t trace_count) {
-    for (const struct use_trace *trace = traces; trace < traces + trace_count; trace++)
-        for (size_t i = 0; i < trace->length; i++)
-            builder->usages[trace->functions[i]].links++;
+    for (size_t trace = 0; trace < trace_count; trace++)
+        for (size_t i = 0; i < traces[trace].length; i++)
+            builder->usages[traces[trace].functions[i]].links++;
     size_t total = 0;
     for (uint32_t function = 0; function < builder->function_count; function++) {
         size_t links = builder->usages[function].links;
