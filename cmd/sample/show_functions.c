@@ -178,31 +178,23 @@ static void describe_function(struct printer *printer, const struct sample_node 
     document_end(document);
 }
 
-static bool describe_functions(const struct sample_function *functions, size_t count,
-                               enum show_format format, struct output *output,
+bool describe_sample_functions(const struct sample_function *functions, size_t count,
+                               struct document *document, const char *key, struct output *output,
                                struct error *error) {
-    struct buffer text = {0};
-    struct document document;
-    struct printer printer = {&text, .document = &document};
-    document_open(&document, format, &text);
-    document_list(&document, NULL);
+    struct printer printer = {document->out, .document = document};
+    document_list(document, key);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         describe_function(&printer, functions[i].tree.nodes);
-        ok = text.size < FLUSH_SIZE || output_flush(output, &text, error);
+        ok = printer.out->size < FLUSH_SIZE || output_flush(output, printer.out, error);
     }
-    document_close(&document);
-    ok = ok && output_flush(output, &text, error);
+    document_end(document);
     vec_free(&printer.targets);
-    buffer_free(&text);
     return ok;
 }
 
-bool show_sample_functions(const struct sample_function *functions, size_t count,
-                           enum show_format format, struct pool *pool, struct output *output,
-                           struct error *error) {
-    if (format != SHOW_TEXT)
-        return describe_functions(functions, count, format, output, error);
+bool print_sample_functions(const struct sample_function *functions, size_t count,
+                            struct pool *pool, struct output *output, struct error *error) {
     struct job job = {.functions = functions};
     bool ok = (sample_batches_make(&job.batches, functions, count) || fail_memory(error)) &&
               output_write_pieces(output, pool, job.batches.count, fill_piece, &job, error);

@@ -5,6 +5,9 @@
 #include "document.h"
 #include "sample/sums.h"
 
-bool show_sample_functions(const struct sample_function *functions, size_t count,
-                           enum show_format format, struct pool *pool, struct output *output,
-                           struct error *error);
+bool print_sample_functions(const struct sample_function *functions, size_t count,
+                            struct pool *pool, struct output *output, struct error *error);
+// Adds one list to the document, and flushes that to `output` as it grows.
+bool describe_sample_functions(const struct sample_function *functions, size_t count,
+                               struct document *document, const char *key, struct output *output,
+                               struct error *error);

@@ -1,5 +1,6 @@
 #include "base/name_hash.h"
 #include "base/text.h"
+#include "report.h"
 #include "sample/discriminators.h"
 #include "sample/loaded.h"
 #include "sample/overlap.h"
@@ -25,6 +26,20 @@ static const struct sample_function *find_function(const struct sample_profile *
     return NULL;
 }
 
+static bool describe_file(const struct showing *showing, const struct sample_function *functions,
+                          size_t count, struct error *error) {
+    enum format format;
+    if (!source_format(showing->source, &format, error))
+        return false;
+    document_map(showing->document, NULL);
+    document_string(showing->document, "path", showing->path);
+    document_format_and_version(showing->document, format, sample_version_of(format));
+    bool ok = describe_sample_functions(functions, count, showing->document, "functions",
+                                        showing->output, error);
+    document_end(showing->document);
+    return ok;
+}
+
 static bool show_functions(const struct showing *showing, const struct sample_profile *profile,
                            struct buffer *out, struct error *error) {
     const struct show_settings *settings = showing->settings;
@@ -39,8 +54,15 @@ static bool show_functions(const struct showing *showing, const struct sample_pr
                                  "No samples collected in the function's body\n"
                                  "No inlined callsites in this function\n");
     }
-    return show_sample_functions(functions, count, settings->format, showing->pool, showing->output,
-                                 error);
+    if (settings->format == SHOW_TEXT)
+        return print_sample_functions(functions, count, showing->pool, showing->output, error);
+    if (showing->document)
+        return describe_file(showing, functions, count, error);
+    struct document document;
+    document_open(&document, settings->format, out);
+    bool ok = describe_sample_functions(functions, count, &document, NULL, showing->output, error);
+    document_close(&document);
+    return ok;
 }
 
 static void put_symbols(struct buffer *out, const struct strset *symbols) {
@@ -136,12 +158,13 @@ static bool show_content(const struct showing *showing, struct buffer *out, stru
 
 bool show_sample(const struct showing *showing, struct error *error) {
     const struct show_settings *settings = showing->settings;
-    // After JSON they follow as text, as they do from llvm-profdata.
-    if (settings->format == SHOW_YAML &&
+    // After the JSON of one file they follow as text, as they do from llvm-profdata.
+    if ((settings->format == SHOW_YAML || showing->document) &&
         (settings->section_info || settings->symbol_list || settings->detailed_summary ||
          settings->hot_functions || settings->top_count))
-        return fail(error, ERROR_USAGE,
-                    "YAML holds the functions of a sample profile, and no other list or summary");
+        return fail(
+            error, ERROR_USAGE,
+            "a document holds the functions of a sample profile, and no other list or summary");
     struct buffer out = {0};
     bool ok = (settings->section_info ? put_sections(showing->source, &out, error)
                                       : show_content(showing, &out, error)) &&

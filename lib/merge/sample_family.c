@@ -8,6 +8,7 @@ struct shared {
     const struct sample_options *options;
     struct name_pool names;
     struct sample_profile profile;
+    struct arena outline_names;
 };
 
 struct sample_context {
@@ -33,6 +34,7 @@ static void destroy(void *argument) {
     struct shared *shared = argument;
     sample_profile_free(&shared->profile);
     name_pool_deinit(&shared->names);
+    arena_free(&shared->outline_names);
     free(shared);
 }
 
@@ -65,10 +67,9 @@ static bool read_input(void *argument, struct source *source, struct input_facts
         functions += !piece->only_describes;
     stats->records += functions;
     // Without records an input has no kind, and may be in a merge of the other family.
-    bool is_binary =
-        reader->format == FORMAT_SAMPLE_BINARY || reader->format == FORMAT_SAMPLE_EXTBINARY;
+
     *facts = (struct input_facts){.format = reader->format,
-                                  .version = is_binary && functions ? SAMPLE_VERSION : 0,
+                                  .version = functions ? sample_version_of(reader->format) : 0,
                                   .flags = functions ? reader->traits : 0,
                                   .has_records = functions};
     return true;
@@ -86,6 +87,14 @@ static bool combine(void *into_argument, void *from_argument) {
     sample_reader_free(&from->reader);
     return strset_add_all(&into->symbols, &from->symbols) &&
            sample_sums_combine(&into->sums, &from->sums, into->shared->profile.pool);
+}
+
+static struct mass weigh(const void *context) {
+    return sample_sums_weigh(&((const struct sample_context *)context)->sums);
+}
+
+static void scale(void *context, double factor) {
+    sample_sums_scale(&((struct sample_context *)context)->sums, factor);
 }
 
 // Refuses inputs of which one has the trait and the other has not.
@@ -190,13 +199,50 @@ struct sample_entry sample_entry_at(const struct sample_profile *profile, size_t
                                  sample_function_digest(function)};
 }
 
-bool sample_totals_of(const struct sample_profile *profile, struct sample_totals *totals) {
-    struct sample_summary summary = {0};
-    bool ok = sample_profile_summarize(profile, NULL, 0, &summary);
-    *totals =
-        (struct sample_totals){summary.functions, summary.lines, summary.total, summary.max_count};
-    vec_free(&summary.rows);
-    return ok;
+struct totals sample_totals_of(const struct sample_profile *profile) {
+    struct totals totals = {.functions = sample_entry_count(profile)};
+    VEC_FOR (function, &profile->sums.functions) {
+        struct line_stats stats = node_line_stats(function->tree.nodes, 0);
+        totals.counters += stats.hot_lines;
+        totals.total_count = saturating_add(totals.total_count, stats.sum);
+        totals.max_count = MAX(totals.max_count, stats.largest);
+    }
+    return totals;
+}
+
+static struct totals totals(const void *argument) {
+    const struct shared *shared = argument;
+    struct totals figures = sample_totals_of(&shared->profile);
+    figures.version = shared->merge->encoding == ENCODING_TEXT ? 0 : SAMPLE_VERSION;
+    return figures;
+}
+
+static bool outline_entry(struct outline *outline, struct sample_entry entry, struct arena *names) {
+    struct outline_function function = {{arena_copy(names, entry.name), entry.name.size},
+                                        entry.total,
+                                        entry.digest,
+                                        (uint32_t)outline->hashes.count,
+                                        1,
+                                        entry.total > 0};
+    exact_sum_add(&outline->total, entry.total);
+    return function.name.data && vec_push(&outline->functions, function) &&
+           vec_push(&outline->hashes, entry.checksum);
+}
+
+static bool make_outline(void *argument, struct outline *outline, struct error *error) {
+    struct shared *shared = argument;
+    const struct sample_profile *profile = &shared->profile;
+    struct buffer scratch = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < sample_entry_count(profile); i++)
+        ok =
+            outline_entry(outline, sample_entry_at(profile, i, &scratch), &shared->outline_names) &&
+            !scratch.failed;
+    buffer_free(&scratch);
+    outline->kind = profile->traits & (TRAIT_CONTEXTS | TRAIT_PROBES);
+    VEC_FOR (symbol, &profile->symbols.strings)
+        outline->other_digest += hash_bytes(symbol->data, symbol->size);
+    return ok || fail_memory(error);
 }
 
 const struct family sample_family = {
@@ -208,6 +254,10 @@ const struct family sample_family = {
     .read = read_input,
     .commit = commit,
     .combine = combine,
+    .weigh = weigh,
+    .scale = scale,
     .finish = finish,
     .write = write_result,
+    .totals = totals,
+    .outline = make_outline,
 };

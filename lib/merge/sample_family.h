@@ -23,10 +23,5 @@ static inline size_t sample_entry_count(const struct sample_profile *profile) {
 struct sample_entry sample_entry_at(const struct sample_profile *profile, size_t index,
                                     struct buffer *scratch);
 
-// As in the profile's summary: the counts are those of lines.
-struct sample_totals {
-    uint64_t functions, lines, total_count, max_count;
-};
-
-// Returns false if there is no memory.
-bool sample_totals_of(const struct sample_profile *profile, struct sample_totals *totals);
+// The counts are those of lines, and each context is a function. The version is left at 0.
+struct totals sample_totals_of(const struct sample_profile *profile);

@@ -245,18 +245,8 @@ bool sample_profile_hash(struct sample_profile *profile) {
     return ok;
 }
 
-static uint64_t scale_count(uint64_t count, double factor) {
-    double scaled = (double)count * factor + 0.5;
-    return !count ? 0 : scaled >= 0x1p64 ? UINT64_MAX : scaled >= 1 ? (uint64_t)scaled : 1;
-}
-
 void sample_profile_scale(struct sample_profile *profile, double factor) {
-    // A double does not hold every count.
-    if (factor == 1)
-        return;
-    VEC_FOR (function, &profile->sums.functions)
-        for (size_t i = 0; i < function->tree.count; i++)
-            function->tree.nodes[i].count = scale_count(function->tree.nodes[i].count, factor);
+    sample_sums_scale(&profile->sums, factor);
     sort_functions(profile);
 }
 

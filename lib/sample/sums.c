@@ -34,6 +34,27 @@ void sample_sums_free(struct sample_sums *sums) {
     table_free(&sums->index);
 }
 
+struct mass sample_sums_weigh(const struct sample_sums *sums) {
+    struct exact_sum total = {0};
+    uint64_t nonzero = 0;
+    VEC_FOR (function, &sums->functions) {
+        const struct sample_tree *tree = &function->tree;
+        for (const struct sample_node *node = tree->nodes; node < tree->nodes + tree->count;
+             node++) {
+            uint64_t count = node->kind == NODE_LINE ? node->count : 0;
+            exact_sum_add(&total, count);
+            nonzero += count > 0;
+        }
+    }
+    return (struct mass){exact_sum_value(total), nonzero};
+}
+
+void sample_sums_scale(struct sample_sums *sums, double factor) {
+    VEC_FOR (function, &sums->functions)
+        for (size_t i = 0; i < function->tree.count; i++)
+            function->tree.nodes[i].count = count_scale(function->tree.nodes[i].count, factor);
+}
+
 static struct sample_function *find_or_add(struct sample_sums *sums,
                                            const struct sample_name *name) {
     struct sample_function *function = sample_sums_find(sums, name);
@@ -60,7 +81,7 @@ static int compare_pieces(const void *left, const void *right) {
                               : COMPARE(a->only_describes, b->only_describes);
 }
 
-static void weigh(struct sample_node *nodes, size_t count, uint64_t weight, bool *overflowed) {
+static void multiply(struct sample_node *nodes, size_t count, uint64_t weight, bool *overflowed) {
     for (struct sample_node *node = nodes; node < nodes + count; node++) {
         if (__builtin_mul_overflow(node->count, weight, &node->count)) {
             node->count = UINT64_MAX;
@@ -92,7 +113,7 @@ static bool commit_function(struct commit *commit, struct sample_function *funct
     for (size_t i = 0; i < count; i++)
         function->input = MIN(function->input, pieces[i].input);
     if (commit->weight != 1)
-        weigh(tree.nodes, tree.count, commit->weight, &function->overflowed);
+        multiply(tree.nodes, tree.count, commit->weight, &function->overflowed);
     if (!tree_measure(tree.nodes, tree.count)) {
         struct tidier *tidier = &commit->tidier;
         if (!tree_tidy(tidier, tree.nodes, tree.count))

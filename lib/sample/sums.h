@@ -1,6 +1,7 @@
 // The running sums of top-level functions. Not thread-safe, and the same in any order of adding.
 #pragma once
 
+#include "base/outline.h"
 #include "base/pool.h"
 #include "sample/stage.h"
 
@@ -22,6 +23,11 @@ struct sample_sums {
 struct sample_function *sample_sums_find(const struct sample_sums *sums,
                                          const struct sample_name *name);
 void sample_sums_free(struct sample_sums *sums);
+
+// Of the samples of lines.
+struct mass sample_sums_weigh(const struct sample_sums *sums);
+// Applies count_scale to every count.
+void sample_sums_scale(struct sample_sums *sums, double factor);
 
 // The rest fail only for lack of memory.
 

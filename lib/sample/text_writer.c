@@ -23,10 +23,49 @@ static void put_indent(struct buffer *out, size_t depth) {
     }
 }
 
+// Nearly every line is a place and a count or pair, so these make room once and store into it. The
+// stores return the address after what they wrote.
+enum { NUMBER_ROOM = 20, PLACE_ROOM = 2 * NUMBER_ROOM, INDENT_STEP = 16 };
+
+static inline char *store_decimal(char *at, uint64_t value) {
+    if (value < 10) {
+        *at = (char)('0' + value);
+        return at + 1;
+    }
+    char digits[2 * NUMBER_ROOM] = {0}, *first = digits + NUMBER_ROOM;
+    for (; value; value /= 10)
+        *--first = (char)('0' + value % 10);
+    memcpy(at, first, NUMBER_ROOM);
+    return at + (digits + NUMBER_ROOM - first);
+}
+
+// Begins a line, with room for `extra` more bytes; NULL if there is no memory.
+static inline char *start_line(struct buffer *out, const struct sample_node *node, size_t extra) {
+    char *at = buffer_room(out, (uint64_t)node->depth + PLACE_ROOM + extra);
+    if (!at)
+        return NULL;
+    for (size_t done = 0; done < node->depth; done += INDENT_STEP)
+        memset(at + done, ' ', INDENT_STEP);
+    at = store_decimal(at + node->depth, location_line(node->location));
+    if (location_discriminator(node->location)) {
+        *at = '.';
+        at = store_decimal(at + 1, location_discriminator(node->location));
+    }
+    at[0] = ':';
+    at[1] = ' ';
+    return at + 2;
+}
+
+static inline void end_line(struct buffer *out, char *at, uint64_t count) {
+    at = store_decimal(at, count);
+    *at = '\n';
+    out->size = (size_t)(at + 1 - out->data);
+}
+
 static void put_place(struct buffer *out, const struct sample_node *node) {
-    put_indent(out, node->depth);
-    location_put(out, node->location);
-    buffer_put(out, STR(": "));
+    const char *at = start_line(out, node, 0);
+    if (at)
+        out->size = (size_t)(at - out->data);
 }
 
 static void put_pair(struct buffer *out, const struct sample_node *node) {
@@ -37,14 +76,16 @@ static void put_pair(struct buffer *out, const struct sample_node *node) {
 
 static void put_line(struct printer *printer, const struct sample_node *line) {
     struct buffer *out = printer->out;
-    put_place(out, line);
-    buffer_put_decimal(out, line->count);
-    if (line->extent > 1) {
-        out->failed |= !node_rank_targets(line, &printer->targets);
-        VEC_FOR (target, &printer->targets) {
-            buffer_put_char(out, ' ');
-            put_pair(out, *target);
-        }
+    char *at = start_line(out, line, NUMBER_ROOM + 1);
+    if (at)
+        end_line(out, at, line->count);
+    if (!at || line->extent == 1)
+        return;
+    out->size--; // the line goes on
+    out->failed |= !node_rank_targets(line, &printer->targets);
+    VEC_FOR (target, &printer->targets) {
+        buffer_put_char(out, ' ');
+        put_pair(out, *target);
     }
     buffer_put_char(out, '\n');
 }
@@ -86,6 +127,16 @@ static void put_metadata(struct buffer *out, const struct sample_node *function,
     buffer_put_char(out, '\n');
 }
 
+static void put_callee_title(struct buffer *out, const struct sample_node *callee) {
+    struct str name = callee->name->text;
+    char *at = start_line(out, callee, name.size + NUMBER_ROOM + 2);
+    if (at) {
+        memcpy(at, name.data, name.size);
+        at[name.size] = ':';
+        end_line(out, at + name.size + 1, callee->count);
+    }
+}
+
 static void put_title(struct printer *printer, const struct sample_node *function) {
     struct buffer *out = printer->out;
     if (function->depth)
@@ -108,7 +159,10 @@ static void put_title(struct printer *printer, const struct sample_node *functio
 static void put_function(struct printer *printer, const struct sample_node *function) {
     struct buffer *out = printer->out;
     struct sample_body body = node_body(function);
-    put_title(printer, function);
+    if (function->depth && !(printer->traits & TRAIT_CONTEXTS))
+        put_callee_title(out, function);
+    else
+        put_title(printer, function);
     const struct sample_node *vtable = body.vtables;
     NODES_FOR (line, body.lines, body.callees) {
         put_line(printer, line);
