@@ -125,3 +125,9 @@ def test_a_bad_profile_is_named_and_the_old_output_stays(tmp_path, bad):
     output.write_text("old")
     assert f"error: {bad}: " in run("order", bad, "-o", output, status=1).err
     assert output.read_text() == "old"
+
+
+def test_the_output_cannot_replace_the_profile(tmp_path):
+    profile = write_traces(tmp_path, [["a"]])
+    assert "would replace" in run("order", profile, "-o", profile, status=1).err
+    assert names(profile) == ["a"]

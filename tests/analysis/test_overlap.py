@@ -215,3 +215,8 @@ def test_a_bad_profile_is_named_and_the_old_output_stays(pair, tmp_path, bad):
 
 def test_it_takes_two_files(pair):
     assert "two files" in run("overlap", pair[0], status=1).err
+
+
+def test_the_output_cannot_replace_a_profile(pair):
+    assert "would replace" in run("overlap", *pair, "-o", pair[1], status=1).err
+    assert pair[1].read_text() == to_text(TEST)
