@@ -237,6 +237,8 @@ static int run(void *argument, const struct invocation *invocation) {
     }
     if (!report_write(&job.intake, &job.outcome, &late_error))
         status = say_failure(&late_error);
+    if (status && job.outcome.output && !settings->update.removes_inputs)
+        say_note("the merge itself succeeded, and the output holds these inputs now");
 
     intake_free(&job.intake);
     update_free(&job.update);

@@ -1,7 +1,5 @@
 #include "terminal.h"
 
-#include <langinfo.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -23,13 +21,15 @@ struct terminal_size terminal_size(int fd) {
     return (struct terminal_size){size.ws_col, size.ws_row};
 }
 
-// Asked apart, since the program itself stays in the C locale.
+// By the locale's name: a static program cannot ask the locale itself.
 static bool shows_utf8(void) {
-    locale_t locale = newlocale(LC_CTYPE_MASK, "", (locale_t)0);
-    bool is_utf8 = locale && strcmp(nl_langinfo_l(CODESET, locale), "UTF-8") == 0;
-    if (locale)
-        freelocale(locale);
-    return is_utf8;
+    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *name = getenv(variables[i]);
+        if (name && *name)
+            return strcasestr(name, "utf-8") || strcasestr(name, "utf8");
+    }
+    return false;
 }
 
 void terminal_put_bar(struct buffer *out, double fraction, unsigned width, bool has_colour) {

@@ -35,7 +35,8 @@ void placer_free(struct placer *placer) {
     vec_free(&placer->missing_hashes);
 }
 
-static void lock(struct catalog *catalog, int (*attempt)(pthread_rwlock_t *), int (*wait)(pthread_rwlock_t *)) {
+static void lock(struct catalog *catalog, int (*attempt)(pthread_rwlock_t *),
+                 int (*wait)(pthread_rwlock_t *)) {
     for (struct spin spin = {0}; spin_again(&spin);)
         if (attempt(&catalog->lock) == 0)
             return;

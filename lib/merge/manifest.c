@@ -10,6 +10,8 @@ struct parser {
     struct str text;
     yaml_document_t document;
     struct error *error;
+    size_t bare_line; // of the first input with neither weight nor share, or 0
+    bool has_shares;
 };
 
 #define refuse(parser, line, format, ...)                                                         \
@@ -146,6 +148,13 @@ static bool read_entry(struct parser *parser, const yaml_node_t *node) {
         return refuse(parser, line_of(values[SHARE]),
                       "the share must be a positive number such as 60 or 12.5, not '%.60s'",
                       scalar_of(values[SHARE]).data);
+    parser->has_shares |= values[SHARE] != NULL;
+    if (!values[WEIGHT] && !values[SHARE] && !parser->bare_line)
+        parser->bare_line = entry.line;
+    // More likely than not, its share was forgotten.
+    if (parser->has_shares && parser->bare_line)
+        return refuse(parser, parser->bare_line, "%s",
+                      "beside shares, an input needs a 'share' or a 'weight'");
     return (entry.path && vec_push(&parser->manifest->entries, entry)) ||
            fail_memory(parser->error);
 }

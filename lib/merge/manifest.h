@@ -2,7 +2,7 @@
 //
 //     inputs:
 //       - path: browser/*.profraw    # a file, directory or glob, relative to the manifest
-//         share: 60                  # or weight: N; without either, the weight is 1
+//         share: 60                  # or weight: N, which is 1 if no input has a share
 #pragma once
 
 #include "base/arena.h"

@@ -96,6 +96,7 @@ def test_ordinary_ways_of_typing_it(home, text):
         ),
         (CLEAN + "    weight: 2\n", "line 6: an input has a 'weight' or a 'share', not both"),
         (CLEAN + "    share: 2\n", "line 6: 'share' is given twice"),
+        (CLEAN.replace("    share: 60\n", ""), "line 2: beside shares, an input needs"),
         ("inputs:\n- weight: 2\n", "line 2: an input needs one 'path'"),
         ("inputs:\n\t- path: short\n", "line 2: this is not valid YAML"),
         ("", "line 1: 'inputs' must be a list"),
