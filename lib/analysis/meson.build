@@ -1,1 +1,1 @@
-core_sources += files('order.c', 'outline.c', 'overlap.c', 'partition.c', 'use_graph.c')
+core_sources += files('ledger.c', 'order.c', 'overlap.c', 'partition.c', 'use_graph.c')

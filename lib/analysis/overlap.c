@@ -1,12 +1,12 @@
 #include "analysis/overlap.h"
 
-#include "analysis/outline.h"
+#include "analysis/ledger.h"
 #include "instr/reader.h"
 
 enum { BASE, TEST, SIDES };
 
 struct side {
-    struct outline outline;  // the test profile's has the names of the functions to report
+    struct ledger ledger;    // the test profile's has the names of the functions to report
     uint64_t sums[MEASURES]; // over the pass that was asked for
     bool is_ir;
 };
@@ -53,11 +53,11 @@ static bool read_records(const struct overlap_request *request, struct reader *r
     while ((result = reader_next(reader, &record, error)) == READ_MORE) {
         if (is_of_chosen_pass(request, side, record.function))
             add_sums(side->sums, &record);
-        if (!outline_add(&side->outline, &record, is_test && is_reported(request, &record)))
+        if (!ledger_add(&side->ledger, &record, is_test && is_reported(request, &record)))
             return fail_memory(error);
     }
     return result == READ_END &&
-           (((is_test || outline_index(&side->outline)) && outline_finish(&side->outline)) ||
+           (((is_test || ledger_index(&side->ledger)) && ledger_finish(&side->ledger)) ||
             fail_memory(error));
 }
 
@@ -144,21 +144,21 @@ static void count_unshared(struct overlap *result, bool is_unique, const uint64_
 
 static void compare_record(struct comparer *comparer, const struct record *test,
                            struct overlap *result) {
-    struct outline *outline = &comparer->sides[BASE].outline;
+    struct ledger *ledger = &comparer->sides[BASE].ledger;
     uint64_t sums[MEASURES] = {0};
     add_sums(sums, test);
     uint32_t id;
-    enum outline_match match = outline_find(outline, test->function, &id);
+    enum ledger_match match = ledger_find(ledger, test->function, &id);
     bool ran = sums[MEASURE_EDGES];
     // For a function that never ran, the name is enough.
-    if (match == OUTLINE_LACKS_NAME || (ran && match == OUTLINE_DIFFERS)) {
-        count_unshared(result, match == OUTLINE_LACKS_NAME, sums);
+    if (match == LEDGER_LACKS_NAME || (ran && match == LEDGER_DIFFERS)) {
+        count_unshared(result, match == LEDGER_LACKS_NAME, sums);
         return;
     }
     result->shared++;
     if (!ran)
         return;
-    struct record base = outline_record(outline, id);
+    struct record base = ledger_record(ledger, id);
     add_overlap(result->measures, &base, test);
     if (test->function->name)
         report(comparer->request, &base, test, sums);
@@ -168,8 +168,8 @@ static void compare(struct comparer *comparer, struct overlap *result) {
     const struct side *test = &comparer->sides[TEST];
     *result = (struct overlap){0};
     set_sums(result->measures, comparer->sides[BASE].sums, test->sums);
-    for (size_t id = 0; id < test->outline.entries.count; id++) {
-        struct record record = outline_record(&test->outline, id);
+    for (size_t id = 0; id < test->ledger.entries.count; id++) {
+        struct record record = ledger_record(&test->ledger, id);
         bool is_chosen = is_of_chosen_pass(comparer->request, test, record.function);
         if (is_chosen || comparer->request->includes_other_pass) {
             result->of_other_pass += !is_chosen;
@@ -185,6 +185,6 @@ bool overlap_measure(const struct overlap_request *request, struct pool *pool,
     if (ok)
         compare(&comparer, result);
     for (size_t side = 0; side < SIDES; side++)
-        outline_free(&comparer.sides[side].outline);
+        ledger_free(&comparer.sides[side].ledger);
     return ok;
 }

@@ -1,5 +1,5 @@
 // A name's first entry is filed under the name's digest, and any others under their whole identity.
-#include "analysis/outline.h"
+#include "analysis/ledger.h"
 
 #define NO_ENTRY UINT32_MAX
 
@@ -18,46 +18,46 @@ static uint64_t identity_hash(const struct function *key) {
                      hash_bytes(&key->shape, sizeof key->shape));
 }
 
-static enum outline_match find(const struct outline *outline, const struct function *key,
-                               uint32_t *id) {
-    const struct outline_entry *entries = outline->entries.items;
+static enum ledger_match find(const struct ledger *ledger, const struct function *key,
+                              uint32_t *id) {
+    const struct ledger_entry *entries = ledger->entries.items;
     *id = NO_ENTRY;
-    TABLE_FOR (probe, &outline->index, key->name_hash)
+    TABLE_FOR (probe, &ledger->index, key->name_hash)
         if (probe.id < *id && same_name(&entries[probe.id].function, key))
             *id = probe.id;
     if (*id == NO_ENTRY)
-        return OUTLINE_LACKS_NAME;
+        return LEDGER_LACKS_NAME;
     if (same_structure(&entries[*id].function, key))
-        return OUTLINE_MATCHES;
-    TABLE_FOR (probe, &outline->index, identity_hash(key)) {
+        return LEDGER_MATCHES;
+    TABLE_FOR (probe, &ledger->index, identity_hash(key)) {
         *id = probe.id;
         if (same_name(&entries[*id].function, key) && same_structure(&entries[*id].function, key))
-            return OUTLINE_MATCHES;
+            return LEDGER_MATCHES;
     }
-    return OUTLINE_DIFFERS;
+    return LEDGER_DIFFERS;
 }
 
-bool outline_add(struct outline *outline, const struct record *record, bool keeps_name) {
+bool ledger_add(struct ledger *ledger, const struct record *record, bool keeps_name) {
     const struct shape *shape = &record->function->shape;
     struct str name = function_name(record->function);
-    if (!vec_reserve(&outline->entries, 1) || !vec_reserve(&outline->counts, shape->counters) ||
-        !vec_reserve(&outline->values, record->value_count))
+    if (!vec_reserve(&ledger->entries, 1) || !vec_reserve(&ledger->counts, shape->counters) ||
+        !vec_reserve(&ledger->values, record->value_count))
         return false;
-    struct outline_entry *entry = &outline->entries.items[outline->entries.count++];
+    struct ledger_entry *entry = &ledger->entries.items[ledger->entries.count++];
     entry->function = *record->function;
-    entry->function.name = keeps_name ? arena_copy(&outline->names, name) : NULL;
+    entry->function.name = keeps_name ? arena_copy(&ledger->names, name) : NULL;
     entry->function.name_hash = hash_bytes(name.data, name.size);
     entry->function.shape.bitmap_size = entry->function.shape.is_pseudo = 0;
-    entry->first_count = outline->counts.count;
-    entry->first_site = outline->sites;
+    entry->first_count = ledger->counts.count;
+    entry->first_site = ledger->sites;
     if ((keeps_name && !entry->function.name) ||
-        __builtin_add_overflow(entry->first_site, shape_sites(shape), &outline->sites))
+        __builtin_add_overflow(entry->first_site, shape_sites(shape), &ledger->sites))
         return false;
     for (size_t i = 0; i < shape->counters; i++)
-        outline->counts.items[entry->first_count + i] = shape->is_pseudo ? 0 : record->counts[i];
-    outline->counts.count += shape->counters;
+        ledger->counts.items[entry->first_count + i] = shape->is_pseudo ? 0 : record->counts[i];
+    ledger->counts.count += shape->counters;
     for (size_t i = 0; i < record->value_count; i++) {
-        struct value *value = &outline->values.items[outline->values.count++];
+        struct value *value = &ledger->values.items[ledger->values.count++];
         *value = record->values[i];
         value->site += entry->first_site - record->first_site;
     }
@@ -65,15 +65,15 @@ bool outline_add(struct outline *outline, const struct record *record, bool keep
 }
 
 // Values are passed in order: `next_value` is at or before the first of `from`.
-static void fold(struct outline *outline, const struct outline_entry *into,
-                 const struct outline_entry *from, size_t *next_value) {
-    uint64_t *counts = outline->counts.items;
+static void fold(struct ledger *ledger, const struct ledger_entry *into,
+                 const struct ledger_entry *from, size_t *next_value) {
+    uint64_t *counts = ledger->counts.items;
     for (size_t i = 0; i < from->function.shape.counters; i++)
         counts[into->first_count + i] =
             saturating_add(counts[into->first_count + i], counts[from->first_count + i]);
     uint32_t end = from->first_site + shape_sites(&from->function.shape);
-    for (; *next_value < outline->values.count; ++*next_value) {
-        struct value *value = &outline->values.items[*next_value];
+    for (; *next_value < ledger->values.count; ++*next_value) {
+        struct value *value = &ledger->values.items[*next_value];
         if (value->site >= end)
             break;
         if (value->site >= from->first_site)
@@ -81,26 +81,26 @@ static void fold(struct outline *outline, const struct outline_entry *into,
     }
 }
 
-bool outline_index(struct outline *outline) {
-    struct outline_entry *entries = outline->entries.items;
-    size_t count = outline->entries.count, next_value = 0;
-    if (!table_reserve(&outline->index, count))
+bool ledger_index(struct ledger *ledger) {
+    struct ledger_entry *entries = ledger->entries.items;
+    size_t count = ledger->entries.count, next_value = 0;
+    if (!table_reserve(&ledger->index, count))
         return false;
     uint32_t kept = 0, id;
     for (size_t i = 0; i < count; i++) {
         if (i + PREFETCH_DISTANCE < count)
-            table_prefetch(&outline->index, entries[i + PREFETCH_DISTANCE].function.name_hash);
+            table_prefetch(&ledger->index, entries[i + PREFETCH_DISTANCE].function.name_hash);
         const struct function *key = &entries[i].function;
-        enum outline_match match = find(outline, key, &id);
-        if (match == OUTLINE_MATCHES) {
-            fold(outline, &entries[id], &entries[i], &next_value);
+        enum ledger_match match = find(ledger, key, &id);
+        if (match == LEDGER_MATCHES) {
+            fold(ledger, &entries[id], &entries[i], &next_value);
             continue;
         }
-        table_insert(&outline->index,
-                     match == OUTLINE_LACKS_NAME ? key->name_hash : identity_hash(key), kept);
+        table_insert(&ledger->index,
+                     match == LEDGER_LACKS_NAME ? key->name_hash : identity_hash(key), kept);
         entries[kept++] = entries[i];
     }
-    outline->entries.count = kept;
+    ledger->entries.count = kept;
     return true;
 }
 
@@ -124,53 +124,53 @@ static void add_up_equal_values(value_vec *values) {
     values->count = kept;
 }
 
-bool outline_finish(struct outline *outline) {
-    value_vec *values = &outline->values;
+bool ledger_finish(struct ledger *ledger) {
+    value_vec *values = &ledger->values;
     vec_sort(values, compare_values);
     add_up_equal_values(values);
     if (!values->count)
         return true;
-    size_t *starts = outline->value_starts =
-        array_allocate_zeroed((size_t)outline->sites + 1, sizeof *starts);
+    size_t *starts = ledger->value_starts =
+        array_allocate_zeroed((size_t)ledger->sites + 1, sizeof *starts);
     if (!starts)
         return false;
     VEC_FOR (value, values)
         starts[value->site + 1]++;
-    for (size_t site = 0; site < outline->sites; site++)
+    for (size_t site = 0; site < ledger->sites; site++)
         starts[site + 1] += starts[site];
     return true;
 }
 
-void outline_free(struct outline *outline) {
-    vec_free(&outline->entries);
-    table_free(&outline->index);
-    arena_free(&outline->names);
-    vec_free(&outline->counts);
-    vec_free(&outline->values);
-    free(outline->value_starts);
-    *outline = (struct outline){0};
+void ledger_free(struct ledger *ledger) {
+    vec_free(&ledger->entries);
+    table_free(&ledger->index);
+    arena_free(&ledger->names);
+    vec_free(&ledger->counts);
+    vec_free(&ledger->values);
+    free(ledger->value_starts);
+    *ledger = (struct ledger){0};
 }
 
-struct record outline_record(const struct outline *outline, size_t id) {
-    const struct outline_entry *entry = &outline->entries.items[id];
+struct record ledger_record(const struct ledger *ledger, size_t id) {
+    const struct ledger_entry *entry = &ledger->entries.items[id];
     struct record record = {.function = &entry->function,
-                            .counts = outline->counts.items + entry->first_count,
+                            .counts = ledger->counts.items + entry->first_count,
                             .first_site = entry->first_site};
-    if (outline->values.count) {
-        const size_t *starts = outline->value_starts + entry->first_site;
-        record.values = outline->values.items + starts[0];
+    if (ledger->values.count) {
+        const size_t *starts = ledger->value_starts + entry->first_site;
+        record.values = ledger->values.items + starts[0];
         record.value_count = starts[shape_sites(&entry->function.shape)] - starts[0];
     }
     return record;
 }
 
-enum outline_match outline_find(struct outline *outline, const struct function *key, uint32_t *id) {
-    const struct outline_entry *entries = outline->entries.items;
-    *id = outline->expected;
-    bool is_expected = *id < outline->entries.count && same_name(&entries[*id].function, key) &&
+enum ledger_match ledger_find(struct ledger *ledger, const struct function *key, uint32_t *id) {
+    const struct ledger_entry *entries = ledger->entries.items;
+    *id = ledger->expected;
+    bool is_expected = *id < ledger->entries.count && same_name(&entries[*id].function, key) &&
                        same_structure(&entries[*id].function, key);
-    enum outline_match match = is_expected ? OUTLINE_MATCHES : find(outline, key, id);
-    if (match == OUTLINE_MATCHES)
-        outline->expected = *id + 1;
+    enum ledger_match match = is_expected ? LEDGER_MATCHES : find(ledger, key, id);
+    if (match == LEDGER_MATCHES)
+        ledger->expected = *id + 1;
     return match;
 }

@@ -8,15 +8,15 @@
 #include "base/table.h"
 #include "instr/payload.h"
 
-struct outline_entry {
+struct ledger_entry {
     struct function function; // `name_hash` is the digest, and `name` is NULL unless it was kept
     size_t first_count;
     uint32_t first_site;
 };
 
-// All zeros is an empty outline.
-struct outline {
-    VEC(struct outline_entry) entries;
+// All zeros is an empty ledger.
+struct ledger {
+    VEC(struct ledger_entry) entries;
     count_vec counts;
     value_vec values;
     uint32_t sites;
@@ -28,20 +28,20 @@ struct outline {
 
 // These are called in this order, and return false if there is no memory.
 // Pseudo counts are labels, and are kept as zeros.
-bool outline_add(struct outline *outline, const struct record *record, bool keeps_name);
-// Only needed for outline_find. A function that came again, as it may in a raw file, is added up.
-bool outline_index(struct outline *outline);
-bool outline_finish(struct outline *outline);
-void outline_free(struct outline *outline);
+bool ledger_add(struct ledger *ledger, const struct record *record, bool keeps_name);
+// Only needed for ledger_find. A function that came again, as it may in a raw file, is added up.
+bool ledger_index(struct ledger *ledger);
+bool ledger_finish(struct ledger *ledger);
+void ledger_free(struct ledger *ledger);
 
 // Each site is in order of value, and its unknown targets in order of descending count.
-struct record outline_record(const struct outline *outline, size_t id);
+struct record ledger_record(const struct ledger *ledger, size_t id);
 
-enum outline_match {
-    OUTLINE_LACKS_NAME,
-    OUTLINE_DIFFERS, // in hash, or in the number of counters or sites
-    OUTLINE_MATCHES,
+enum ledger_match {
+    LEDGER_LACKS_NAME,
+    LEDGER_DIFFERS, // in hash, or in the number of counters or sites
+    LEDGER_MATCHES,
 };
 
-// `key` is the function of another outline's record. A match sets `id`.
-enum outline_match outline_find(struct outline *outline, const struct function *key, uint32_t *id);
+// `key` is the function of another ledger's record. A match sets `id`.
+enum ledger_match ledger_find(struct ledger *ledger, const struct function *key, uint32_t *id);
