@@ -97,7 +97,7 @@ static bool read_elf(struct binary *binary, int fd, enum correlation correlation
     ssize_t id_size = dwelf_elf_gnu_build_id(elf, &id);
     struct str build_id = {id, id_size > 0 ? (size_t)id_size : 0};
     binary->build_id = (struct str){arena_copy(&binary->storage, build_id), build_id.size};
-    bool ok = (binary->build_id.data || fail_memory(error)) &&
+    bool ok = ((binary->build_id.data && errno != ENOMEM) || fail_memory(error)) &&
               read_sections(binary, elf, correlation == CORRELATE_BINARY, error) &&
               (correlation == CORRELATE_BINARY || binary_read_probes(binary, elf, error));
     elf_end(elf);
@@ -112,7 +112,10 @@ bool binary_load(struct binary *binary, const char *path, enum correlation corre
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return fail_system(error, errno, path);
+    // Where libelf and libdw run out of memory they often just find nothing, and only errno tells.
+    errno = 0;
     bool ok = refuse_foreign(fd, error) && read_elf(binary, fd, correlation, error);
+    ok = errno == ENOMEM ? fail_memory(error) : ok;
     close(fd);
     if (!ok)
         error_prefix(error, path);
