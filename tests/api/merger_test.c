@@ -109,6 +109,16 @@ static void a_reset_forgets_the_inputs_and_keeps_the_options(void **state) {
     profmerge_merger_destroy(merger);
 }
 
+static void no_inputs_give_a_profile_without_records(void **state) {
+    (void)state;
+    for (uint32_t encoding = 0; encoding <= PROFMERGE_ENCODING_BINARY; encoding++) {
+        struct profmerge_merger *merger = create(OPTIONS(.encoding = encoding));
+        assert_ok(profmerge_merger_finish(merger, NULL));
+        assert_int_equal(total_of(merger), 0);
+        profmerge_merger_destroy(merger);
+    }
+}
+
 static void a_failed_finish_leaves_only_a_reset(void **state) {
     (void)state;
     struct profmerge_merger *merger = create(NULL);
@@ -245,6 +255,7 @@ int main(void) {
         cmocka_unit_test(a_wrong_argument_adds_nothing),
         cmocka_unit_test(calls_out_of_turn_change_nothing),
         cmocka_unit_test(a_reset_forgets_the_inputs_and_keeps_the_options),
+        cmocka_unit_test(no_inputs_give_a_profile_without_records),
         cmocka_unit_test(a_failed_finish_leaves_only_a_reset),
         cmocka_unit_test(a_file_gets_the_same_bytes_as_memory),
         cmocka_unit_test(sample_profiles_are_told_by_content),

@@ -10,7 +10,7 @@ from support import call, merged, tool
 @pytest.fixture
 def run_example(prefix, tmp_path):
     examples = shutil.copytree(EXAMPLES, tmp_path / "examples")
-    env = prefix.env | {"CC": tool("clang"), "LD_LIBRARY_PATH": ""}
+    env = prefix.env | {"CC": tool("clang"), "CMAKE_GENERATOR": "Ninja", "LD_LIBRARY_PATH": ""}
     return lambda script: call(examples / script, cwd=tmp_path, env=env)
 
 
