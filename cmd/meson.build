@@ -65,6 +65,5 @@ profmerge = executable(
   dependencies: program_dependencies,
   install: true,
 )
-meson.override_find_program('profmerge', profmerge)
 
 subdir('install')

@@ -10,6 +10,10 @@ if not fs.is_absolute(tool_directory) and not fs.is_absolute(get_option('bindir'
 endif
 install_symlink('llvm-profdata', pointing_to: link_target, install_dir: tool_directory)
 
+if meson.can_run_host_binaries()
+  meson.override_find_program('profmerge', profmerge)
+endif
+
 # The manual and the completions are made from the program's --help. A cross build that cannot run
 # its own program asks an installed one of the same release.
 if meson.is_subproject()

@@ -116,6 +116,10 @@ static void no_inputs_give_a_profile_without_records(void **state) {
         assert_ok(profmerge_merger_finish(merger, NULL));
         assert_int_equal(total_of(merger), 0);
         profmerge_merger_destroy(merger);
+        merger = create(OPTIONS(.flags = PROFMERGE_ONLY_SAMPLED, .encoding = encoding));
+        struct bytes samples = conclude(merger);
+        assert_true(samples.data && (samples.size == 0) == (encoding == PROFMERGE_ENCODING_TEXT));
+        profmerge_free(samples.data);
     }
 }
 

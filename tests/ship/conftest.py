@@ -17,7 +17,11 @@ def prefix(tmp_path_factory):
     if is_cross or options["b_sanitize"] != "none" or options["default_library"] != "both":
         pytest.skip("needs a native build of both libraries, without sanitizers")
     stage = tmp_path_factory.mktemp("stage")
-    call("meson", "install", "-C", build, "--no-rebuild", "--destdir", stage)
+    # `ninja uninstall` goes by this log, which must still tell of the user's own installation.
+    log = build / "meson-logs/install-log.txt"
+    logged = log.read_bytes() if log.exists() else b""
+    call("meson", "install", "-C", build, "--destdir", stage)
+    log.write_bytes(logged)
     staged = Prefix(stage / options["prefix"].lstrip("/"))
     text = staged.pkg_config_file.read_text()
     staged.pkg_config_file.write_text(text.replace("prefix=", f"prefix={stage}", 1))

@@ -34,6 +34,13 @@ def test_a_library_shows_just_what_the_header_declares(prefix, name):
     assert len(declared) > 10 and visible_symbols(prefix.libraries / name) == declared
 
 
+def test_the_library_cannot_print_exit_or_read_the_environment(prefix):
+    listing = call("nm", "--dynamic", "--undefined-only", prefix.libraries / "libprofmerge.so").out
+    used = {line.split()[-1].partition("@")[0] for line in listing.splitlines()}
+    assert "malloc" in used
+    assert not used & {"stdout", "stderr", "printf", "puts", "exit", "_exit", "getenv", "signal"}
+
+
 @pytest.mark.parametrize("compiler, language", [("gcc", "c99"), ("g++", "c++11")])
 def test_the_header_stands_alone(prefix, tmp_path, compiler, language):
     source = tmp_path / "version.c"

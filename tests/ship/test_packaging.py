@@ -1,6 +1,8 @@
 """Builds the project anew in each of the ways that docs/installing.md gives."""
 
+import platform
 import shutil
+import sys
 
 import pytest
 from installed import Prefix, check_merges, copy_client, only_with_all, visible_symbols
@@ -78,6 +80,21 @@ def test_link_time_optimisation_keeps_the_archive_private(repository, tmp_path):
     symbols = visible_symbols(prefix.libraries / "libprofmerge.a")
     assert symbols and all(name.startswith("profmerge_") for name in symbols)
     check_merges(prefix.compile(copy_client(tmp_path), tmp_path / "client"))
+
+
+@pytest.mark.parametrize("is_on_path", [False, True])
+def test_a_cross_build_without_an_emulator_asks_an_installed_program(prefix, tmp_path, is_on_path):
+    (tmp_path / "cross.ini").write_text(
+        "[binaries]\nc = 'cc'\npkgconfig = 'pkg-config'\n[properties]\nneeds_exe_wrapper = true\n"
+        f"[host_machine]\nsystem = 'linux'\ncpu_family = '{platform.machine()}'\n"
+        f"cpu = '{platform.machine()}'\nendian = '{sys.byteorder}'\n"
+    )
+    if not is_on_path and shutil.which("profmerge"):
+        pytest.skip("profmerge is installed")
+    setup = ["meson", "setup", "build", ROOT, "--cross-file=cross.ini"]
+    call(*setup, cwd=tmp_path, env=prefix.env if is_on_path else {})
+    made = call("ninja", "-C", "build", "cmd/install/profmerge.1", cwd=tmp_path, status=None)
+    assert (made.returncode == 0) == is_on_path and not (tmp_path / "build/cmd/profmerge").exists()
 
 
 @pytest.mark.parametrize("static", ["false", "true"])
