@@ -63,15 +63,21 @@ static int run_without_command(const char *program, const char *word) {
     return EXIT_FAILURE;
 }
 
+static const struct command *find_command(const char *name) {
+    const struct command *const *command = COMMANDS;
+    while (*command && strcmp(name, (*command)->name) != 0)
+        command++;
+    return *command;
+}
+
 static int run(const char *program, const word_vec *words) {
     if (!words->count) {
         say_plain("%s: No subcommand specified! Run %s --help for usage.", program, program);
         return EXIT_FAILURE;
     }
-    for (const struct command *const *command = COMMANDS; *command; command++)
-        if (strcmp(words->items[0], (*command)->name) == 0)
-            return run_command(*command, program, words->items + 1, words->count - 1);
-    return run_without_command(program, words->items[0]);
+    const struct command *command = find_command(words->items[0]);
+    return command ? run_command(command, program, words->items + 1, words->count - 1)
+                   : run_without_command(program, words->items[0]);
 }
 
 int main(int argc, char **argv) {
@@ -85,6 +91,9 @@ int main(int argc, char **argv) {
     for (int i = 1; ok && i < argc; i++)
         ok = arguments_add(&arguments, argv[i], &error);
     int status = ok ? run(slash ? slash + 1 : path, &arguments.words) : say_failure(&error);
+    const struct command *command = ok ? NULL : find_command(argv[1]);
+    if (command)
+        status = MAX(command->trouble_status, status);
     arguments_free(&arguments);
     return status;
 }

@@ -188,6 +188,7 @@ static bool write_output(struct job *job, struct error *error) {
          update_seal(&job->update, &job->intake.list, &output, error) &&
          output_commit(&output, error);
     output_close(&output);
+    job->stopwatch.write_calls = output.seconds;
     job->outcome.output = ok ? settings->output : NULL;
     return ok;
 }

@@ -31,6 +31,15 @@ void say_stats(const struct merger *merger, const struct stopwatch *stopwatch) {
 #define SAY_PHASE(constant, label) \
     say_plain("%-16s %12.2f ms", label, 1e3 * stopwatch->seconds[constant]);
     PHASES(SAY_PHASE)
+    say_plain("%-16s %12.2f ms", "write calls", 1e3 * stopwatch->write_calls);
+    // What more threads could not shorten: all outside parallel loops, and all under a lock.
+    double serial =
+               (double)stats.exclusive_nanoseconds / 1e9 - pool_loop_seconds(merger_pool(merger)),
+           total = 0;
+    for (enum phase phase = 0; phase < PHASE_COUNT; phase++)
+        total += stopwatch->seconds[phase];
+    say_plain("%-16s %12.2f ms", "on one thread", 1e3 * (total + serial));
+    say_plain("%-16s %12.2f ms", "total", 1e3 * total);
     uint64_t peak = peak_memory_kib();
     if (peak)
         say_plain("%-16s %12.1f MiB", "peak memory", (double)peak / 1024);

@@ -14,6 +14,7 @@ enum phase { PHASES(PHASE_CONSTANT) PHASE_COUNT };
 
 struct stopwatch {
     double lap_start, seconds[PHASE_COUNT];
+    double write_calls; // part of the last phase
 };
 
 // Books the time since the last lap to `phase`.

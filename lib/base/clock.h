@@ -1,10 +1,15 @@
 #pragma once
 
+#include <stdint.h>
 #include <time.h>
 
-// Seconds since some fixed moment.
-static inline double clock_seconds(void) {
+// Both count from some fixed moment.
+static inline uint64_t clock_nanoseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static inline double clock_seconds(void) {
+    return (double)clock_nanoseconds() / 1e9;
 }

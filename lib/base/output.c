@@ -1,5 +1,6 @@
 #include "base/output.h"
 
+#include "base/clock.h"
 #include "base/retry.h"
 #include "base/table.h"
 
@@ -228,6 +229,7 @@ bool output_write(struct output *output, struct str bytes, struct error *error) 
         buffer_put(output->memory, bytes);
         return !output->memory->failed || fail_memory(error);
     }
+    double start = clock_seconds();
     while (bytes.size) {
         ssize_t written = write(output->fd, bytes.data, bytes.size);
         if (written >= 0)
@@ -235,6 +237,7 @@ bool output_write(struct output *output, struct str bytes, struct error *error) 
         else if (!retry_is_due(output->fd, POLLOUT))
             return fail_system(error, errno, output->name);
     }
+    output->seconds += clock_seconds() - start;
     return true;
 }
 

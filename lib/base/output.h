@@ -12,6 +12,7 @@ struct output {
     int fd;
     char *target;    // the path to replace, with links followed; NULL when writing directly
     char *temporary; // the new file's path; NULL while it has none
+    double seconds;  // spent in the system's calls to write
     bool durable;    // set it to have the file and its new name on disk when the commit returns
 };
 

@@ -28,6 +28,7 @@ struct pool {
     atomic_uint changes;    // how often
     struct loop *newest;
     unsigned threads, started;
+    double loop_seconds; // while there are loops: less the time at which the first began
     atomic_bool closing;
     pthread_t workers[];
 };
@@ -120,7 +121,7 @@ static void run_one(struct pool *pool, struct loop *loop) {
         loop->next = loop->count;
         *loop->error = error;
     }
-    if (--loop->running == 0 && loop->next == loop->count)
+    if (--loop->running == 0 && loop->next == loop->count && loop->count > 1)
         announce_change(pool);
 }
 
@@ -173,7 +174,7 @@ static void start_workers(struct pool *pool, size_t wanted) {
 
 bool pool_run(struct pool *pool, size_t count, pool_task *task, void *argument,
               struct error *error) {
-    if (count < 2 || pool_threads(pool) == 1) {
+    if (!pool || !count) {
         for (size_t i = 0; i < count; i++)
             if (!task(argument, i, error))
                 return false;
@@ -181,10 +182,13 @@ bool pool_run(struct pool *pool, size_t count, pool_task *task, void *argument,
     }
     struct loop loop = {task, argument, count, .failed_index = SIZE_MAX, .error = error};
     lock_pool(pool);
+    pool->loop_seconds -= pool->newest ? 0 : clock_seconds();
     loop.older = pool->newest;
     pool->newest = &loop;
-    start_workers(pool, MIN(count, pool->threads) - 1);
-    announce_change(pool);
+    if (count > 1) {
+        start_workers(pool, MIN(count, pool->threads) - 1);
+        announce_change(pool);
+    }
     while (loop.next < count)
         run_one(pool, &loop);
     while (loop.running)
@@ -193,6 +197,14 @@ bool pool_run(struct pool *pool, size_t count, pool_task *task, void *argument,
     while (*link != &loop)
         link = &(*link)->older;
     *link = loop.older;
+    pool->loop_seconds += pool->newest ? 0 : clock_seconds();
     pthread_mutex_unlock(&pool->lock);
     return loop.failed_index == SIZE_MAX;
+}
+
+double pool_loop_seconds(struct pool *pool) {
+    lock_pool(pool);
+    double seconds = pool->loop_seconds + (pool->newest ? clock_seconds() : 0);
+    pthread_mutex_unlock(&pool->lock);
+    return seconds;
 }

@@ -30,6 +30,9 @@ typedef bool pool_task(void *argument, size_t index, struct error *error);
 bool pool_run(struct pool *pool, size_t count, pool_task *task, void *argument,
               struct error *error);
 
+// The time during which some loop was running, on however many threads.
+double pool_loop_seconds(struct pool *pool);
+
 // Waits for another thread's pool_signal on `flag`, and meanwhile helps with any loop.
 void pool_wait(struct pool *pool, const atomic_bool *flag);
 void pool_signal(struct pool *pool, atomic_bool *flag);

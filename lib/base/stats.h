@@ -15,8 +15,10 @@
 
 struct stats {
     STATS(STAT_FIELD)
+    uint64_t exclusive_nanoseconds; // spent on work that other readers would have to wait for
 };
 
 static inline void stats_add(struct stats *total, const struct stats *part) {
     STATS(STAT_ADD)
+    total->exclusive_nanoseconds += part->exclusive_nanoseconds;
 }

@@ -225,8 +225,10 @@ bool catalog_place(struct catalog *catalog, struct placer *placer, const struct 
     if (!hash_missing(placer, functions, name_hashes, error))
         return false;
     lock(catalog, pthread_rwlock_trywrlock, pthread_rwlock_wrlock);
+    uint64_t start = clock_nanoseconds();
     ok =
         add_missing(catalog, placer, functions, error) && append_runs(catalog, placer, runs, error);
+    placer->exclusive_nanoseconds += clock_nanoseconds() - start;
     pthread_rwlock_unlock(&catalog->lock);
     return ok;
 }

@@ -49,6 +49,7 @@ struct placer {
     VEC(uint32_t) missing;
     VEC(struct str) missing_names;
     VEC(uint64_t) missing_hashes;
+    uint64_t exclusive_nanoseconds;  // for which it has kept other threads out
     const struct function *impostor; // after ERROR_DAMAGED: whose claimed name hash is wrong
 };
 

@@ -1,5 +1,6 @@
 #include "instr/raw_layout.h"
 
+#include "base/clock.h"
 #include "base/name_hash.h"
 #include "instr/damage.h"
 
@@ -274,6 +275,7 @@ static bool load_names(struct raw_layout *layout, const struct reader_options *o
     const struct raw_header *header = &layout->header;
     struct str names = {layout->names, (size_t)header->names.size};
     struct str vtable_names = {layout->vtable_names, (size_t)header->vtable_names.size};
+    uint64_t start = clock_nanoseconds();
     if (!name_section_load(&layout->name_sections[0], names, header->names.offset, options->cache,
                            options->pool, error) ||
         !name_section_unpack(vtable_names, header->vtable_names.offset, &layout->vtable_name_list,
@@ -284,6 +286,7 @@ static bool load_names(struct raw_layout *layout, const struct reader_options *o
         error_prefix(error, layout->binary->path);
         return false;
     }
+    layout->shared_nanoseconds = clock_nanoseconds() - start;
     return attach_names(layout, error);
 }
 

@@ -27,6 +27,7 @@ struct raw_layout {
     struct cached cached;
     atomic_bool settled; // decoding has ended; the rest may be read
     bool is_sound;
+    uint64_t shared_nanoseconds; // the part of decoding that all threads could share
 
     // What another profile must match.
     struct raw_header header;

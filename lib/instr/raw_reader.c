@@ -1,5 +1,6 @@
 // Reads a raw file one profile at a time, each through a layout: a cached one if it matches, or
 // else one decoded from the profile itself.
+#include "base/clock.h"
 #include "instr/binary_ids.h"
 #include "instr/correlator.h"
 #include "instr/damage.h"
@@ -183,8 +184,10 @@ static bool decode_layout(struct reader *reader, const struct binary *binary, st
     struct raw_layout *layout = state->layout = state->spare;
     state->spare = NULL;
     reader->stats.layouts++;
+    uint64_t start = clock_nanoseconds();
     layout->is_sound =
         raw_layout_decode(layout, &state->header, binary, reader->source, &reader->options, error);
+    reader->stats.exclusive_nanoseconds += clock_nanoseconds() - start - layout->shared_nanoseconds;
     if (layout->is_sound)
         cache_charge(reader->options.cache, &layout->cached, raw_layout_bytes(layout));
     else

@@ -47,6 +47,7 @@ static bool bind_layout(void *argument, const struct batch *batch, run_vec *runs
                         struct error *error) {
     struct stage *stage = argument;
     bool ok = place(stage, *batch, runs, error);
+    stage->placer.exclusive_nanoseconds = 0; // the reader counts the whole of a layout
     // This scratch space is as large as the binary, and may never be needed again.
     placer_free(&stage->placer);
     vec_free(&stage->renamed);
@@ -64,6 +65,7 @@ bool stage_read(struct stage *stage, struct source *source, struct error *error)
                                      .bind_argument = stage};
     stage->runs.count = 0;
     stage->placer.expected = 0;
+    stage->placer.exclusive_nanoseconds = 0;
     payload_clear(&stage->payload);
     if (!reader_open(&stage->reader, source, &options, error))
         return false;
@@ -76,6 +78,7 @@ bool stage_read(struct stage *stage, struct source *source, struct error *error)
         if (batch.runs && !vec_append(&stage->runs, batch.runs->items, batch.runs->count))
             return fail_memory(error);
     }
+    stage->reader.stats.exclusive_nanoseconds += stage->placer.exclusive_nanoseconds;
     return result == READ_END;
 }
 
