@@ -15,6 +15,7 @@ STAGES=(ordinary address damage thread clang23 arm64 armhf s390x amd64)
 PROGRAM_SUITES=(unit cli robustness sample analysis)
 
 stage_ordinary() {
+    need "${ALL_TEST_PACKAGES[@]}" || return
     "$root/tests/run.sh" "$build" --timeout-multiplier=4 --no-suite=sanitizers
 }
 
@@ -22,13 +23,14 @@ stage_address() {
     "$root/tests/sanitize.sh" address "$build/address" damage fuzz "${PROGRAM_SUITES[@]}"
 }
 
-# Every cut and every byte of every small file.
+# Every cut and every byte of every small file. These options halve the time.
 stage_damage() {
     local program=$build/address/tests/robustness/test_damage
     configure_sanitized "$build/address" address,undefined &&
         quietly ninja -C "$build/address" tests/robustness/test_damage &&
-        (cd "$root/testdata" && printf '%s\n' ./*/run1.* fuzz/{raw,indexed,text}/good-*) |
-        PROFMERGE_TESTDATA=$root/testdata without_aslr xargs -P "$(nproc)" -n 1 "$program" 1
+        (cd "$root/testdata" && printf '%s\n' ./*/run1.* fuzz/{raw,indexed,text,compressed}/good-*) |
+        ASAN_OPTIONS=$ASAN_OPTIONS:malloc_context_size=0:quarantine_size_mb=8 \
+            PROFMERGE_TESTDATA=$root/testdata without_aslr xargs -P "$(nproc)" -n 1 "$program" 1
 }
 
 stage_thread() {

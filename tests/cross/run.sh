@@ -85,16 +85,16 @@ wrap() {
 need qemu-user
 if [ "$architecture" = amd64 ]; then
     build=$root/build emulator=(qemu-x86_64 -cpu Nehalem)
-    wrapper=(--wrapper "${emulator[*]}")
+    options=(--wrapper "${emulator[*]}")
 else
     build=$work/build emulator=("qemu-$family" -L "$sysroot")
-    wrapper=()
+    options=(--suite=damage)
     build_for_processor
 fi
 
 status=0
-"$root/tests/run.sh" "$build" "${wrapper[@]}" --timeout-multiplier=4 \
-    --suite=unit --suite=damage --suite=fuzz || status=$?
+"$root/tests/run.sh" "$build" "${options[@]}" --timeout-multiplier=4 --suite=unit --suite=fuzz ||
+    status=$?
 
 suites=()
 for suite in cross cli robustness sample analysis; do

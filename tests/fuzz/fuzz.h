@@ -5,5 +5,5 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-// For the targets of instrumentation profiles. Inputs of any other format are passed over.
-void fuzz_profile(enum format format, struct str bytes);
+// For the targets of instrumentation profiles. Each passes over the inputs of other formats.
+void fuzz_profile(struct str bytes);

@@ -5,11 +5,13 @@
 
 #include <inttypes.h>
 
-static void put_choice(struct buffer *out, const char *choices, unsigned index) {
-    struct str rest = str_from(choices), choice = text_split(&rest, '|');
+// A default may be none of the choices.
+static void put_choice(struct buffer *out, const struct option *option, unsigned index) {
+    struct str rest = str_from(option->value), choice = text_split(&rest, '|');
     for (; index; index--)
         choice = text_split(&rest, '|');
-    buffer_put(out, choice);
+    if (choice.size)
+        buffer_printf(out, "--%s=%.*s", option->name, (int)choice.size, choice.data);
 }
 
 // Appends the words that set the option to what `field` holds, each with a NUL after it.
@@ -27,8 +29,7 @@ static void put_option(struct buffer *out, const struct option *option, const vo
     } else if (option->kind == OPTION_SELECT && *(const unsigned *)field == option->selected) {
         buffer_printf(out, "--%s", name);
     } else if (option->kind == OPTION_CHOICE) {
-        buffer_printf(out, "--%s=", name);
-        put_choice(out, option->value, *(const unsigned *)field);
+        put_choice(out, option, *(const unsigned *)field);
     } else if (option->kind == OPTION_LIST) {
         VEC_FOR (value, (const word_vec *)field)
             buffer_printf(out, "--%s=%s%c", name, *value, '\0');

@@ -6,7 +6,7 @@
 static void try_near_copy(const struct merge_options *options, struct input input) {
     struct buffer copy = {0};
     buffer_put(&copy, input.memory);
-    require(!copy.failed);
+    require(!copy.failed && copy.size);
     uint64_t choice = hash_bytes(copy.data, copy.size);
     ((uint8_t *)copy.data)[(choice >> 3) % copy.size] ^= 1U << choice % 8;
     struct input near = trial_input(buffer_str(&copy));
@@ -18,9 +18,8 @@ static void try_near_copy(const struct merge_options *options, struct input inpu
     buffer_free(&copy);
 }
 
-void fuzz_profile(enum format format, struct str bytes) {
+void fuzz_profile(struct str bytes) {
     struct merge_options options = trial_options();
-    if (format_detect(bytes) == format &&
-        trial_round_trip(&options, trial_input(bytes)).status == INPUT_OK)
+    if (trial_round_trip(&options, trial_input(bytes)).status == INPUT_OK)
         try_near_copy(&options, trial_input(bytes));
 }

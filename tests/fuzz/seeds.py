@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""seeds.py PROFMERGE: writes the good-* profiles of testdata/fuzz, one of each form and version."""
+"""seeds.py PROFMERGE: writes the profiles of testdata/fuzz, one of each form and version."""
 
+import gzip
 import struct
 import subprocess
 import sys
@@ -52,6 +53,10 @@ def convert(profile: bytes, *options: str) -> bytes:
     return subprocess.run(command, input=profile, capture_output=True, check=True).stdout
 
 
+def zstd(plain: bytes, *options: str) -> bytes:
+    return subprocess.run(["zstd", *options], input=plain, capture_output=True, check=True).stdout
+
+
 def main() -> None:
     for version in raw.VERSIONS:
         target = raw.Target(version, 4 if version % 2 else 8, big_endian=version % 3 == 0)
@@ -65,6 +70,11 @@ def main() -> None:
         save(f"indexed/good-{version}", early_index(version))
     for version, release in {5: 9, 8: 15, 9: 16, 10: 17, 11: 18, 13: 22, 14: 23}.items():
         save(f"indexed/good-{version}", convert(temporal, f"--for-llvm={release}"))
+    save("compressed/good-gzip", gzip.compress(plain, mtime=0))
+    save("compressed/good-zstd", zstd(plain, f"--stream-size={len(plain)}"))
+    save("compressed/good-zstd-stream", zstd(plain, "--no-check"))
+    save("compressed/two-gzip-streams", gzip.compress(plain, mtime=0) * 2)
+    save("compressed/two-zstd-frames", zstd(plain[:99]) + zstd(plain[99:]))
     save("text/good-values", convert(plain, "--text"))
     save("text/good-traces", convert(temporal, "--text"))
     save("text/good-windows", b"\xef\xbb\xbf:CSIR\r\n:entry_first\r\n\r\n f \r\n0x1f\r\n1\r\n7")

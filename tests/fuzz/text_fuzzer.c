@@ -1,6 +1,8 @@
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    fuzz_profile(FORMAT_TEXT, (struct str){(const char *)data, size});
+    struct str bytes = {(const char *)data, size};
+    if (format_detect(bytes) == FORMAT_TEXT)
+        fuzz_profile(bytes);
     return 0;
 }

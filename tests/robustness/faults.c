@@ -124,5 +124,5 @@ int __wrap_regcomp(regex_t *regex, const char *pattern, int flags) {
         return strikes(&malloc_fault) ? NULL : NEXT(name) arguments; \
     }
 REPLACE(malloc, (size_t size), (size))
-REPLACE(calloc, (size_t count, size_t size), (count, size))
-REPLACE(realloc, (void *memory, size_t size), (memory, size))
+REPLACE(calloc, (size_t nmemb, size_t size), (nmemb, size))
+REPLACE(realloc, (void *ptr, size_t size), (ptr, size))

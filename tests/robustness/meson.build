@@ -9,7 +9,7 @@ is_slow = is_sanitized or meson.is_cross_build()
 damage = executable('test_damage', 'damage_test.c', dependencies: trial)
 foreach name, arguments : {
   'damage-generated': [is_slow ? '7' : '1', 'fuzz/raw/good-*', 'fuzz/indexed/good-*',
-                       'fuzz/text/good-*'],
+                       'fuzz/text/good-*', 'fuzz/compressed/good-*'],
   'damage-compiled': [is_slow ? '251' : '31', 'clang*/run1.*', 'indexed*/run1.*'],
 }
   test(name, damage, args: arguments, suite: 'damage', env: test_environment, timeout: 900)

@@ -106,6 +106,12 @@ def test_a_site_with_many_targets(percent, folder):
     assert merged(measured("text", "runs", cwd=folder)) == {("f", 1): expected}
 
 
+def test_a_binary_of_many_object_files(percent, folder):
+    functions = [raw.Function(f"f{n}", 1, [n]) for n in range(5000 * percent)]
+    (folder / "raw").write_bytes(raw.Binary(functions, names_per_block=1, compressed=False).dump())
+    assert merged(measured("raw", cwd=folder)) == {(f.name, 1): Record(f.counts) for f in functions}
+
+
 def test_many_different_binaries(percent, folder):
     count = 50 * percent
     library = [raw.Function(f"library{n}", n, [1, n]) for n in range(200)]

@@ -1,0 +1,8 @@
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    struct str bytes = {(const char *)data, size};
+    if (is_packed(bytes))
+        fuzz_profile(bytes);
+    return 0;
+}
