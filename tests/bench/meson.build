@@ -1,0 +1,1 @@
+executable('library_merge', 'library_merge.c', dependencies: public_dependencies[usual_kind])
