@@ -44,6 +44,22 @@ char *arena_copy(struct arena *arena, struct str text) {
     return copy;
 }
 
+bool arena_warm(struct arena *arena, size_t size) {
+    if ((size > arena->left || !arena->next) && !add_block(arena, size))
+        return false;
+    memset(arena->next, 0, size);
+    return true;
+}
+
+void arena_adopt(struct arena *into, struct arena *from) {
+    struct arena_block **end = &from->newest;
+    while (*end)
+        end = &(*end)->older;
+    *end = into->newest;
+    into->newest = from->newest;
+    *from = (struct arena){0};
+}
+
 void arena_free(struct arena *arena) {
     for (struct arena_block *block = arena->newest, *older; block; block = older) {
         older = block->older;

@@ -15,4 +15,8 @@ struct arena {
 void *arena_allocate(struct arena *arena, size_t size); // aligned to 8, not initialised
 char *arena_copy(struct arena *arena, struct str text); // with a NUL after it
 
+// Takes the page faults and cache misses of the next `size` bytes now. False if there is no memory.
+bool arena_warm(struct arena *arena, size_t size);
+// Makes `into` the owner of all that `from` has handed out, and leaves that empty.
+void arena_adopt(struct arena *into, struct arena *from);
 void arena_free(struct arena *arena);

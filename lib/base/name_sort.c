@@ -190,7 +190,9 @@ bool name_partition(struct sort_item *items, size_t count, const size_t *cuts, s
                     struct pool *pool, struct error *error) {
     struct sorter sorter = {items, .count = count, .bucket_count = 1, .cuts = cuts,
                             .cut_count = cut_count};
-    while (sorter.bucket_count < MIN(count / NAMES_PER_BUCKET, MAX_BUCKETS))
+    // Where few buckets will be sorted, dealing is most of the work, and fewer make it quicker.
+    size_t most = cuts ? MAX_BUCKETS / 4 : MAX_BUCKETS;
+    while (sorter.bucket_count < MIN(count / NAMES_PER_BUCKET / (cuts ? 2 : 1), most))
         sorter.bucket_count *= 2;
     if (sorter.bucket_count == 1)
         return sort_serially(items, count, items, error);

@@ -64,7 +64,7 @@ static inline void table_insert(struct table *table, uint64_t hash, uint32_t id)
     table->count++;
 }
 
-static inline void table_prefetch(const struct table *table, uint64_t hash) {
+PREFETCHER table_prefetch(const struct table *table, uint64_t hash) {
     if (table->capacity)
         __builtin_prefetch(&table->cells[(hash >> 32) & (table->capacity - 1)]);
 }

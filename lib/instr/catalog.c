@@ -5,7 +5,7 @@
 #include "base/name_hash.h"
 #include "base/spin.h"
 
-enum { PREFETCH_DISTANCE = 8 };
+enum { PREFETCH_DISTANCE = 16, MOST_WARMED = 128 << 10 };
 
 void catalog_init(struct catalog *catalog) {
     *catalog = (struct catalog){0};
@@ -28,7 +28,7 @@ void catalog_deinit(struct catalog *catalog) {
     arena_free(&catalog->text);
 }
 
-void placer_free(struct placer *placer) {
+void placer_shrink(struct placer *placer) {
     vec_free(&placer->slots);
     vec_free(&placer->missing);
     vec_free(&placer->missing_names);
@@ -41,6 +41,13 @@ static void lock(struct catalog *catalog, int (*attempt)(pthread_rwlock_t *),
         if (attempt(&catalog->lock) == 0)
             return;
     wait(&catalog->lock);
+}
+
+void placer_free(struct placer *placer, struct catalog *catalog) {
+    placer_shrink(placer);
+    pthread_rwlock_wrlock(&catalog->lock);
+    arena_adopt(&catalog->text, &placer->names);
+    pthread_rwlock_unlock(&catalog->lock);
 }
 
 size_t catalog_bytes(struct catalog *catalog) {
@@ -85,8 +92,8 @@ static uint32_t find(const struct catalog *catalog, const struct function *funct
 }
 
 // The vectors and the index have room.
-static bool add(struct catalog *catalog, const struct function *function, uint32_t first_of_name,
-                struct error *error) {
+static bool add(struct catalog *catalog, struct arena *names, const struct function *function,
+                uint32_t first_of_name, struct error *error) {
     uint32_t id = (uint32_t)catalog->slots.count, *next = catalog->next_of_name.items, ends[SPACES];
     struct slot *slot = &catalog->slots.items[id];
     slot->function = *function;
@@ -98,7 +105,7 @@ static bool add(struct catalog *catalog, const struct function *function, uint32
                         "the merged profile would pass the limit of 2^32 counters, bitmap bytes "
                         "or value sites");
     if (first_of_name == NO_SLOT) {
-        slot->function.name = arena_copy(&catalog->text, function_name(function));
+        slot->function.name = arena_copy(names, function_name(function));
         if (!slot->function.name)
             return fail_memory(error);
         catalog->name_bytes += function->name_size;
@@ -148,11 +155,16 @@ static bool hash_missing(struct placer *placer, const struct function *functions
     if (!vec_resize(&placer->missing_names, count) || !vec_resize(&placer->missing_hashes, count))
         return fail_memory(error);
     uint64_t *hashes = placer->missing_hashes.items;
+    size_t bytes = 0;
     for (size_t i = 0; i < count; i++) {
         const struct function *function = &functions[placer->missing.items[i]];
+        bytes = MIN(bytes + MIN(function->name_size, MOST_WARMED) + 1, MOST_WARMED);
         placer->missing_names.items[i] = function_name(function);
         hashes[i] = function->name_hash;
     }
+    // Copying the names is then a small part of the time for which the catalog is locked.
+    if (!arena_warm(&placer->names, bytes))
+        return fail_memory(error);
     if (name_hashes != NAME_HASHES_RIGHT)
         name_hash_many(placer->missing_names.items, count, hashes);
     for (size_t i = 0; name_hashes == NAME_HASHES_CLAIMED && i < count; i++) {
@@ -166,18 +178,21 @@ static bool hash_missing(struct placer *placer, const struct function *functions
 static bool add_missing(struct catalog *catalog, struct placer *placer,
                         const struct function *functions, struct error *error) {
     size_t count = placer->missing.count;
-    if (!table_reserve(&catalog->index, count) || !vec_reserve(&catalog->slots, count) ||
-        !vec_reserve(&catalog->names, count) || !vec_reserve(&catalog->next_of_name, count))
+    size_t room = MAX(count, placer->stated - MIN(placer->stated, catalog->slots.count));
+    if (!table_reserve(&catalog->index, room) || !vec_reserve(&catalog->slots, room) ||
+        !vec_reserve(&catalog->names, room) || !vec_reserve(&catalog->next_of_name, room))
         return fail_memory(error);
     for (size_t i = 0; i < count; i++) {
         if (i + PREFETCH_DISTANCE < count)
             table_prefetch(&catalog->index, placer->missing_hashes.items[i + PREFETCH_DISTANCE]);
+        if (i + 4 < count)
+            __builtin_prefetch(&catalog->slots.items[catalog->slots.count + 4], 1);
         struct function function = functions[placer->missing.items[i]];
         function.name_hash = placer->missing_hashes.items[i];
         uint32_t first_of_name, id = find(catalog, &function, &first_of_name);
         if (id == NO_SLOT) {
             id = (uint32_t)catalog->slots.count;
-            if (!add(catalog, &function, first_of_name, error))
+            if (!add(catalog, &placer->names, &function, first_of_name, error))
                 return false;
         }
         placer->slots.items[placer->missing.items[i]] = id;

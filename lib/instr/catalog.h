@@ -35,7 +35,7 @@ struct catalog {
     VEC(uint32_t) next_of_name; // by slot: another with the same name, or NO_SLOT
     uint32_t sizes[SPACES];
     struct table index;
-    struct arena text;
+    struct arena text; // the names that came from placers that have ended
     size_t name_bytes;
 };
 
@@ -44,7 +44,9 @@ enum name_hashes { NAME_HASHES_ABSENT, NAME_HASHES_CLAIMED, NAME_HASHES_RIGHT };
 
 // One thread's scratch space for placing. All zeros to start with.
 struct placer {
-    uint32_t expected; // the slot after the last one placed, which usually comes next
+    uint32_t expected;  // the slot after the last one placed, which usually comes next
+    size_t stated;      // how many functions the input has, if known: room for them is made at once
+    struct arena names; // of the slots that this thread has added
     VEC(uint32_t) slots;
     VEC(uint32_t) missing;
     VEC(struct str) missing_names;
@@ -55,7 +57,10 @@ struct placer {
 
 void catalog_init(struct catalog *catalog);
 void catalog_deinit(struct catalog *catalog);
-void placer_free(struct placer *placer);
+// Frees the scratch space alone, and leaves the placer fit for use.
+void placer_shrink(struct placer *placer);
+// Hands its names over to the catalog.
+void placer_free(struct placer *placer, struct catalog *catalog);
 
 // Finds or adds the slot of each function, and appends them to `runs`. Thread-safe.
 bool catalog_place(struct catalog *catalog, struct placer *placer, const struct function *functions,

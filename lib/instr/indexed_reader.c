@@ -13,6 +13,7 @@
 enum { BATCH_SIZE = 512 };
 // Most functions have no more counters than this, and a copy of a fixed size needs no branch.
 enum { FEW_COUNTERS = 8 };
+enum { SMALLEST_ITEM = INDEXED_ITEM_HEADER_SIZE + 1 + 16 };
 
 struct indexed_state {
     uint64_t header[INDEXED_MAX_WORDS];
@@ -59,6 +60,8 @@ static bool read_bucket_sizes(struct reader *reader, struct error *error) {
     if (!fits(table + sizeof sizes, sizes[0], 8, reader->source->size))
         return fail_at_offset(error, table, TRUNCATED "the bucket table overruns the file");
     state->names_left = sizes[1];
+    if (fits(state->offset, sizes[1], SMALLEST_ITEM, table))
+        reader->stated_functions = sizes[1];
     return true;
 }
 

@@ -136,20 +136,14 @@ static bool place_buckets(struct writer *writer, struct pool *pool, struct error
 }
 
 // Names are visited in the order of their hashes, so every step is a cache miss unless asked early.
-static inline void prefetch_names(const struct writer *writer, size_t at) {
+PREFETCHER prefetch_names(const struct writer *writer, size_t at) {
     const struct profile *profile = writer->profile;
     const uint32_t *names = writer->order.names + at;
     if (at + 3 * (size_t)PREFETCH_DISTANCE >= profile->name_count)
         return;
     __builtin_prefetch(&profile->names[names[3 * (size_t)PREFETCH_DISTANCE]]);
-    uint32_t id = profile->names[names[2 * (size_t)PREFETCH_DISTANCE]];
-    __builtin_prefetch(&profile->slots[id]);
-    __builtin_prefetch(&profile->slots[id].starts);
-    __builtin_prefetch(&profile->next_of_name[id]);
-    const struct slot *slot = &profile->slots[profile->names[names[PREFETCH_DISTANCE]]];
-    for (size_t line = 0; line < 3; line++)
-        __builtin_prefetch(slot->function.name + MIN(64 * line, slot->function.name_size));
-    __builtin_prefetch(payload_record(profile->totals, &slot->function, slot->starts).counts);
+    profile_prefetch_slot(profile, profile->names[names[2 * (size_t)PREFETCH_DISTANCE]]);
+    profile_prefetch_content(profile, profile->names[names[PREFETCH_DISTANCE]]);
 }
 
 static char *write_item(const struct writer *writer, uint32_t first, char *at) {

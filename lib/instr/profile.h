@@ -44,11 +44,27 @@ void profile_free(struct profile *profile);
 static inline struct record profile_record(const struct profile *profile, uint32_t id) {
     const struct slot *slot = &profile->slots[id];
     struct record record = payload_record(profile->totals, &slot->function, slot->starts);
-    if (shape_sites(&slot->function.shape) && profile->value_counts[record.first_site]) {
-        record.values = profile->totals->values.items + profile->value_starts[record.first_site];
-        record.value_count = profile->value_counts[record.first_site];
-    }
-    return record;
+    uint32_t site = record.first_site;
+    size_t count = shape_sites(&slot->function.shape) ? profile->value_counts[site] : 0;
+    // Built in one piece: a record that is changed and then copied stalls on store forwarding.
+    return (struct record){
+        record.function, record.counts,
+        record.bitmap,   count ? profile->totals->values.items + profile->value_starts[site] : NULL,
+        count,           site};
+}
+
+// For visiting records out of order: the first some steps before the second.
+PREFETCHER profile_prefetch_slot(const struct profile *profile, uint32_t id) {
+    __builtin_prefetch(&profile->slots[id]);
+    __builtin_prefetch(&profile->slots[id].starts[SPACES - 1]);
+    __builtin_prefetch(&profile->next_of_name[id]);
+}
+
+PREFETCHER profile_prefetch_content(const struct profile *profile, uint32_t id) {
+    const struct slot *slot = &profile->slots[id];
+    for (size_t line = 0; line < 4; line++)
+        __builtin_prefetch(slot->function.name + MIN(64 * line, slot->function.name_size));
+    __builtin_prefetch(payload_record(profile->totals, &slot->function, slot->starts).counts);
 }
 
 // Visits the ids of the records of the name whose first is `first`.

@@ -39,7 +39,7 @@ bool reader_open(struct reader *reader, struct source *source, const struct read
 
     reader->source = source;
     reader->options = *options;
-    reader->version_word = 0;
+    reader->version_word = reader->stated_functions = 0;
     reader->stats = (struct stats){0};
     reader->batch = (struct batch){0};
     reader->next_function = 0;

@@ -41,6 +41,7 @@ struct reader {
     // The format, version and flags are known after opening, and the rest at the end.
     struct input_facts facts;
     uint64_t version_word;      // the version with all flag bits, as the file has it
+    uint64_t stated_functions;  // if the header says, and the file is large enough for it
     struct buffer vtable_names; // each followed by NAME_SEPARATOR
     struct traces traces;
     struct stats stats;

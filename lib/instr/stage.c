@@ -49,7 +49,7 @@ static bool bind_layout(void *argument, const struct batch *batch, run_vec *runs
     bool ok = place(stage, *batch, runs, error);
     stage->placer.exclusive_nanoseconds = 0; // the reader counts the whole of a layout
     // This scratch space is as large as the binary, and may never be needed again.
-    placer_free(&stage->placer);
+    placer_shrink(&stage->placer);
     vec_free(&stage->renamed);
     cache_raise_budget(stage->setup->cache,
                        LAYOUT_BUDGET_FACTOR * catalog_bytes(stage->setup->catalog));
@@ -69,6 +69,7 @@ bool stage_read(struct stage *stage, struct source *source, struct error *error)
     payload_clear(&stage->payload);
     if (!reader_open(&stage->reader, source, &options, error))
         return false;
+    stage->placer.stated = (size_t)MIN(stage->reader.stated_functions, INT32_MAX);
     struct batch batch;
     enum read_result result;
     while ((result = reader_next_batch(&stage->reader, &batch, &stage->payload, error)) ==
@@ -86,6 +87,6 @@ void stage_free(struct stage *stage) {
     reader_free(&stage->reader);
     vec_free(&stage->runs);
     payload_free(&stage->payload);
-    placer_free(&stage->placer);
+    placer_free(&stage->placer, stage->setup->catalog);
     vec_free(&stage->renamed);
 }

@@ -183,9 +183,9 @@ static bool fill_piece(void *argument, size_t piece, struct buffer *out, struct 
     const struct profile *profile = writer->profile;
     size_t end = MIN((piece + 1) * NAMES_PER_PIECE, profile->name_count);
     for (size_t i = piece * NAMES_PER_PIECE; i < end; i++) {
-        if (i + PREFETCH_DISTANCE < end) {
-            __builtin_prefetch(&profile->slots[writer->names[i + PREFETCH_DISTANCE].id]);
-            __builtin_prefetch(writer->names[i + PREFETCH_DISTANCE].name);
+        if (i + 2 * (size_t)PREFETCH_DISTANCE < end) {
+            profile_prefetch_slot(profile, writer->names[i + 2 * (size_t)PREFETCH_DISTANCE].id);
+            profile_prefetch_content(profile, writer->names[i + PREFETCH_DISTANCE].id);
         }
         NAME_RECORDS_FOR (id, profile, writer->names[i].id) {
             struct record record = profile_record(profile, id);
