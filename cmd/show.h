@@ -5,6 +5,7 @@
 #include "base/source.h"
 #include "command.h"
 #include "document.h"
+#include "instr/symbols.h"
 #include "merge/merger.h"
 #include "sample/show_sample.h"
 
@@ -45,6 +46,12 @@ struct showing {
     const uint32_t *cutoffs;   // for the detailed summary, ascending
     size_t cutoff_count;
 };
+
+// Most profiles have neither values nor traces, so the names are read only once one is met.
+static inline bool show_load_symbols(const struct showing *showing, struct symbols *symbols,
+                                     struct error *error) {
+    return symbols_load(symbols, showing->source, showing->pool, error);
+}
 
 // An error of kind ERROR_FILE is taken to name its file already; others get the input's name.
 bool show_instr(const struct showing *showing, struct error *error);

@@ -174,8 +174,7 @@ static bool list_profile(struct lister *lister, struct error *error) {
     const struct showing *showing = lister->showing;
     struct document *document = lister->document;
     struct reader_options options = {.pool = showing->pool, .skips_correlated = true};
-    if (!symbols_load(&lister->symbols, showing->source, showing->pool, error) ||
-        !reader_open(&lister->reader, showing->source, &options, error))
+    if (!reader_open(&lister->reader, showing->source, &options, error))
         return false;
     document_map(document, NULL);
     put_header(lister);
@@ -183,11 +182,16 @@ static bool list_profile(struct lister *lister, struct error *error) {
     struct record record;
     enum read_result result;
     while ((result = reader_next(&lister->reader, &record, error)) == READ_MORE) {
+        if (record.value_count && !show_load_symbols(showing, &lister->symbols, error))
+            return false;
         take_record(lister, &record);
         if (document->out->size > FLUSH_BYTES &&
             !output_flush(showing->output, document->out, error))
             return false;
     }
+    if (result != READ_END ||
+        (lister->reader.traces.list.count && !show_load_symbols(showing, &lister->symbols, error)))
+        return false;
     document_end(document);
     put_summary(lister);
     document_binary_ids(document, lister->reader.facts.binary_ids);
@@ -196,7 +200,7 @@ static bool list_profile(struct lister *lister, struct error *error) {
     if (lister->reader.facts.flags & FLAG_TEMPORAL)
         put_traces(lister);
     document_end(document);
-    return result == READ_END;
+    return true;
 }
 
 bool show_instr_document(const struct showing *showing, struct error *error) {

@@ -117,6 +117,10 @@ static bool view_record(struct viewer *viewer, const struct record *record, stru
         return true;
     struct str name = function_name(record->function);
     bool is_chosen = show_chooses(settings, name);
+    bool shows_names = settings->call_targets || settings->vtables || settings->as_text_profile;
+    if (is_chosen && shows_names && record->value_count &&
+        !show_load_symbols(viewer->showing, &viewer->symbols, error))
+        return false;
     if (is_chosen && settings->as_text_profile) {
         if (!text_check_name(name, error))
             return false;
@@ -278,11 +282,7 @@ static void put_ending(struct viewer *viewer) {
 static bool view(struct viewer *viewer, struct error *error) {
     const struct showing *showing = viewer->showing;
     const struct show_settings *settings = viewer->settings;
-    bool shows_functions = settings->all_functions || *settings->function;
-    bool needs_symbols =
-        settings->traces || (shows_functions && (settings->call_targets || settings->vtables ||
-                                                 settings->as_text_profile));
-    if (needs_symbols && !symbols_load(&viewer->symbols, showing->source, showing->pool, error))
+    if (settings->traces && !show_load_symbols(showing, &viewer->symbols, error))
         return false;
     struct reader_options options = {.pool = showing->pool, .skips_correlated = true};
     if (!reader_open(&viewer->reader, showing->source, &options, error))

@@ -94,8 +94,16 @@ void source_open_memory(struct source *source, struct str bytes) {
     source->window_offset = 0;
 }
 
+struct source source_twin(const struct source *source) {
+    return (struct source){.size = source->size,
+                           .window = source->has_fd ? STR("") : source->window,
+                           .fd = source->fd,
+                           .has_fd = source->has_fd,
+                           .borrows_fd = true};
+}
+
 void source_close(struct source *source) {
-    if (source->has_fd)
+    if (source->has_fd && !source->borrows_fd)
         close(source->fd);
     *source = (struct source){.storage = source->storage, .unpacker = source->unpacker};
 }

@@ -21,7 +21,7 @@ struct source {
     struct buffer storage;
     struct unpacker unpacker;
     int fd;
-    bool has_fd;
+    bool has_fd, borrows_fd;
 };
 
 // "-" is standard input. No error of a source names the file: its opener does that.
@@ -31,6 +31,8 @@ bool source_open(struct source *source, const char *path, struct error *error);
 void source_open_memory(struct source *source, struct str bytes);
 // Turns a source that is compressed into its contents. source_open has done this already.
 bool source_unpack(struct source *source, struct error *error);
+// Another window on the same bytes, for as long as `source` is open. It needs only source_free.
+struct source source_twin(const struct source *source);
 void source_close(struct source *source);
 void source_free(struct source *source);
 

@@ -51,14 +51,18 @@ bool symbols_read(struct symbols *symbols, struct reader *reader, struct error *
            (symbols_add_set(symbols, &symbols->names) || fail_memory(error));
 }
 
-bool symbols_load(struct symbols *symbols, struct source *source, struct pool *pool,
+bool symbols_load(struct symbols *symbols, const struct source *source, struct pool *pool,
                   struct error *error) {
+    if (symbols->is_loaded)
+        return true;
+    symbols->is_loaded = true;
+    struct source twin = source_twin(source);
     struct reader reader = {0};
     struct reader_options options = {
         .pool = pool, .skips_correlated = true, .mentioned = &symbols->names};
-    bool ok =
-        reader_open(&reader, source, &options, error) && symbols_read(symbols, &reader, error);
+    bool ok = reader_open(&reader, &twin, &options, error) && symbols_read(symbols, &reader, error);
     reader_free(&reader);
+    source_free(&twin);
     return ok;
 }
 
