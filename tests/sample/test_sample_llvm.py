@@ -1,0 +1,108 @@
+"""Sample profiles beside llvm-profdata, and in the hands of Clang."""
+
+import pytest
+from samples import DATA, random_profile, save, to_text
+from support import RELEASES, call, merge, reference, run, tool
+
+NEST, FLAT = "--convert-sample-profile-layout=nest", "--convert-sample-profile-layout=flat"
+
+PROGRAM = """\
+int rare(int), often(int), other(int);
+static int step(int x, int (*next)(int)) {
+    if (x % 7)
+        return rare(x) + rare(x + 1);
+    return next(x);
+}
+int work(int n, int (*next)(int)) {
+    int sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += step(i, next);
+    return sum + often(n) + other(n) + step(n, next);
+}
+"""
+
+
+def theirs(tmp_path, *arguments, program=None):
+    call(program or reference(), "merge", "--sample", *arguments, "-o", tmp_path / "theirs")
+    return (tmp_path / "theirs").read_bytes()
+
+
+@pytest.fixture
+def pair(tmp_path):
+    return [save(tmp_path / f"{i}.prof", to_text(random_profile(i, 60))) for i in range(2)]
+
+
+@pytest.mark.parametrize("options", [
+    "--text", "--binary", "--extbinary", "--compress-all-sections", "--split-layout",
+    "--split-layout --text", "--gen-partial-profile", "--output-size-limit=5000", FLAT,
+    "--profile-isfs --fs-discriminator-pass=Base", f"--prof-sym-list={DATA / 'symbols.txt'}",
+    "--function=f1 --no-function=2$", "--sample-trim-cold-context --profile-summary-cutoff-cold=9000",
+])
+def test_same_bytes(tmp_path, pair, options):
+    arguments = [*options.split(), pair[0], f"--weighted-input=3,{pair[1]}"]
+    assert merge(*arguments) == theirs(tmp_path, *arguments)
+
+
+@pytest.mark.parametrize("name, options", [
+    ("contexts", ""), ("contexts", NEST), ("contexts", FLAT), ("probes", ""), ("probes", FLAT),
+    ("contexts", f"{NEST} --generate-merged-base-profiles"), ("inlined", "--use-md5"),
+    ("contexts", "--sample-merge-cold-context --profile-summary-cold-count=3000"),
+    ("vtables", "--extbinary-write-vtable-type-prof"),
+])
+def test_same_content_and_summary(tmp_path, name, options):
+    arguments = [*options.split(), DATA / f"{name}.prof", DATA / f"{name}.prof"]
+    assert merge("--text", *arguments) == theirs(tmp_path, "--text", *arguments)
+    shown = [call(reference(), "show", "--sample", "--detailed-summary", "-", input=profile).out
+             for profile in (merge(*arguments), theirs(tmp_path, *arguments))]
+    assert shown[0] == shown[1]
+
+
+@pytest.mark.parametrize("name", ["inlined", "contexts", "probes", "vtables"])
+@pytest.mark.parametrize("options", ["--detailed-summary --hot-func-list", "--json", "--topn=1"])
+def test_same_show(name, options):
+    arguments = ["show", "--sample", *options.split(), DATA / f"{name}.prof"]
+    assert run(*arguments).out == call(reference(), *arguments).out
+
+
+@pytest.mark.parametrize("options", ["--similarity-cutoff=500000", "--function=f1", "--value-cutoff=0"])
+def test_same_overlap(pair, options):
+    arguments = ["overlap", "--sample", options, *pair]
+    ours, reference_text = run(*arguments).out, call(reference(), *arguments).out
+    # llvm-profdata leaves the order of equal weights open.
+    assert sorted(ours.splitlines()) == sorted(reference_text.splitlines())
+
+
+def line_profile(rare, often):
+    step = f"  1: {rare + often}\n  2: {rare} rare:{rare}\n  3: {often} often:{often} other:1\n"
+    return f"work:900000:10\n 1: 10\n 2: 90000\n 3: step:200000\n{step} 4: 10\n"
+
+
+def context_profile(rare, often):
+    return (f"[work]:90020:10\n 1: 10\n 2: 90000\n 3: 90000 step:90000\n 4: 10\n"
+            f"[work:3 @ step]:200000:90000\n 1: {rare + often}\n 2: {rare}\n 3: {often}\n")
+
+
+def compile_with(clang, source, *options):
+    return call(clang, "-O2", "-gline-tables-only", "-c", source, "-o", "-", *options).stdout
+
+
+@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("make, options", [
+    (line_profile, "--extbinary"), (line_profile, "--binary"),
+    (line_profile, "--extbinary --use-md5"), (context_profile, "--extbinary"),
+    (line_profile, "--extbinary --compress-all-sections --split-layout"),
+])
+def test_clang_makes_the_same_object(tmp_path, release, make, options):
+    clang, source = tool("clang", release), save(tmp_path / "work.c", PROGRAM)
+    inputs = [save(tmp_path / "a", make(50000, 10)), save(tmp_path / "b", make(1, 800000))]
+    # Older releases of llvm-profdata have no option for the split layout.
+    known = options.replace("--split-layout", "").split()
+    peer = tool("llvm-profdata", release)
+
+    def object_from(profile):
+        return compile_with(clang, source, f"-fprofile-sample-use={save(tmp_path / 'in', profile)}")
+
+    ours = object_from(merge(*options.split(), *inputs))
+    assert ours == object_from(theirs(tmp_path, *known, *inputs, program=peer))
+    assert ours != object_from(merge(*options.split(), inputs[0]))
+    assert ours != compile_with(clang, source)
