@@ -94,14 +94,14 @@ static void multiply(struct sample_node *nodes, size_t count, uint64_t weight, b
 static bool join(struct commit *commit, const struct sample_piece *pieces, size_t count,
                  struct sample_tree *tree) {
     struct sample_node *nodes = commit->stage->nodes.items;
-    *tree = (struct sample_tree){nodes + pieces->start, pieces->count};
+    *tree = (struct sample_tree){nodes + pieces->start, .count = pieces->count};
     if (count == 1)
         return true;
     commit->joined.count = 0;
     for (const struct sample_piece *piece = pieces; piece < pieces + count; piece++)
         if (!vec_append(&commit->joined, nodes + piece->start, piece->count))
             return false;
-    *tree = (struct sample_tree){commit->joined.items, commit->joined.count};
+    *tree = (struct sample_tree){commit->joined.items, .count = commit->joined.count};
     return true;
 }
 
@@ -112,13 +112,12 @@ static bool commit_function(struct commit *commit, struct sample_function *funct
         return false;
     for (size_t i = 0; i < count; i++)
         function->input = MIN(function->input, pieces[i].input);
-    if (commit->weight != 1)
-        multiply(tree.nodes, tree.count, commit->weight, &function->overflowed);
+
     if (!tree_measure(tree.nodes, tree.count)) {
         struct tidier *tidier = &commit->tidier;
         if (!tree_tidy(tidier, tree.nodes, tree.count))
             return false;
-        tree = (struct sample_tree){tidier->result.items, tidier->result.count};
+        tree = (struct sample_tree){tidier->result.items, .count = tidier->result.count};
         function->overflowed |= tidier->overflowed;
         // Other threads may be lowering the names' first inputs, so an input answers for itself.
         if (tidier->losing_input != NO_INPUT)
@@ -126,7 +125,10 @@ static bool commit_function(struct commit *commit, struct sample_function *funct
                 MIN(function->losing_input,
                     commit->input == NO_INPUT ? tidier->losing_input : commit->input);
     }
-    return tree_add(&function->tree, tree.nodes, tree.count, &function->overflowed);
+    if (commit->weight != 1)
+        multiply(tree.nodes, tree.count, commit->weight, &function->overflowed);
+    tree.is_settled = true;
+    return tree_add(&function->tree, &tree, &function->overflowed);
 }
 
 static bool commit_stage(struct sample_sums *sums, struct commit *commit) {
@@ -190,7 +192,7 @@ static bool combine_batch(void *argument, size_t batch, struct error *error) {
             into->tree = from->tree;
             from->tree = smaller;
         }
-        if (!tree_add(&into->tree, from->tree.nodes, from->tree.count, &into->overflowed))
+        if (!tree_add(&into->tree, &from->tree, &into->overflowed))
             return fail_memory(error);
         free(from->tree.nodes);
         from->tree = (struct sample_tree){0};
@@ -212,7 +214,7 @@ static bool settle_batch(void *argument, size_t batch, struct error *error) {
     BATCH_FOR (i, &sweep->batches, batch) {
         struct sample_function *function = &sweep->sums->functions.items[i];
         struct sample_tree *tree = &function->tree;
-        if (tree_measure(tree->nodes, tree->count))
+        if (tree->is_settled || tree_measure(tree->nodes, tree->count))
             continue;
         ok = tree_tidy(&tidier, tree->nodes, tree->count);
         if (!ok)

@@ -28,15 +28,19 @@ static void put_indent(struct buffer *out, size_t depth) {
 enum { NUMBER_ROOM = 20, PLACE_ROOM = 2 * NUMBER_ROOM, INDENT_STEP = 16 };
 
 static inline char *store_decimal(char *at, uint64_t value) {
-    if (value < 10) {
-        *at = (char)('0' + value);
+    if (value < 100) {
+        // Without a branch, which would be a coin toss for line numbers.
+        *at = (char)('0' + value / 10);
+        at += value >= 10;
+        *at = (char)('0' + value % 10);
         return at + 1;
     }
-    char digits[2 * NUMBER_ROOM] = {0}, *first = digits + NUMBER_ROOM;
-    for (; value; value /= 10)
-        *--first = (char)('0' + value % 10);
-    memcpy(at, first, NUMBER_ROOM);
-    return at + (digits + NUMBER_ROOM - first);
+    char *end = at + 3;
+    for (uint64_t rest = value / 1000; rest; rest /= 10)
+        end++;
+    for (char *digit = end; digit > at; value /= 10)
+        *--digit = (char)('0' + value % 10);
+    return end;
 }
 
 // Begins a line, with room for `extra` more bytes; NULL if there is no memory.
@@ -158,23 +162,31 @@ static void put_title(struct printer *printer, const struct sample_node *functio
 
 static void put_function(struct printer *printer, const struct sample_node *function) {
     struct buffer *out = printer->out;
-    struct sample_body body = node_body(function);
+    const struct sample_node *end = function + function->extent;
+    const struct sample_node *child = function + (function->depth ? 1 : 2);
+    // Most profiles have no vtables, and are spared the look ahead for them.
+    bool has_vtables = printer->traits & TRAIT_VTABLES;
+    struct sample_body body = has_vtables ? node_body(function) : (struct sample_body){0};
     if (function->depth && !(printer->traits & TRAIT_CONTEXTS))
         put_callee_title(out, function);
     else
         put_title(printer, function);
     const struct sample_node *vtable = body.vtables;
-    NODES_FOR (line, body.lines, body.callees) {
-        put_line(printer, line);
-        const struct sample_node *end = nodes_at(&vtable, body.end, line->location);
-        put_vtables(out, vtable, end);
-    }
     struct leftovers leftovers = {body.vtables, body.lines};
-    NODES_FOR (callee, body.callees, body.vtables) {
-        put_leftovers(out, &body, &leftovers, callee->location);
-        put_function(printer, callee);
+    for (; child < end && child->kind == NODE_LINE; child += child->extent) {
+        put_line(printer, child);
+        if (has_vtables) {
+            const struct sample_node *past = nodes_at(&vtable, end, child->location);
+            put_vtables(out, vtable, past);
+        }
     }
-    put_leftovers(out, &body, &leftovers, UINT64_MAX);
+    for (; child < end && child->kind == NODE_FUNCTION; child += child->extent) {
+        if (has_vtables)
+            put_leftovers(out, &body, &leftovers, child->location);
+        put_function(printer, child);
+    }
+    if (has_vtables)
+        put_leftovers(out, &body, &leftovers, UINT64_MAX);
     if (printer->traits & TRAIT_PROBES)
         put_metadata(out, function, STR("!CFGChecksum: "), function->name->checksum);
     if (function->attributes)
@@ -230,12 +242,23 @@ static bool refuse_name(struct str text, struct error *error) {
                 (int)MIN(text.size, 1000), text.data);
 }
 
+// Quicker than finding out which names are in use.
+static bool all_are_writable(const struct name_pool *names, bool has_contexts) {
+    for (size_t shard = 0; shard < NAME_SHARDS; shard++)
+        VEC_FOR (name, &names->shards[shard].names)
+            if (!is_writable((*name)->text, has_contexts))
+                return false;
+    return true;
+}
+
 static bool check_names(const struct sample_profile *profile, size_t count, struct error *error) {
     const struct sample_function *functions = profile->sums.functions.items;
     bool has_contexts = profile->traits & TRAIT_CONTEXTS;
     for (size_t i = 0; !has_contexts && i < count; i++)
         if (!can_start_line(functions[i].name->text))
             return refuse_name(functions[i].name->text, error);
+    if (all_are_writable(profile->names, has_contexts))
+        return true;
     name_list used = {0};
     const struct sample_name *first = NULL;
     bool ok = names_in_use(functions, count, true, profile->names, profile->pool, &used);

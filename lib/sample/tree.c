@@ -45,8 +45,9 @@ static struct sample_node *copy_nodes(struct sample_node *to, const struct sampl
     return to + count;
 }
 
-bool tree_add(struct sample_tree *sum, const struct sample_node *nodes, size_t count,
-              bool *overflowed) {
+bool tree_add(struct sample_tree *sum, const struct sample_tree *added, bool *overflowed) {
+    const struct sample_node *nodes = added->nodes;
+    size_t count = added->count;
     // In place for as long as the sum has every node, which after a few inputs is to the end.
     size_t at = 0, next = 0;
     for (int order; at < sum->count && next < count &&
@@ -62,6 +63,7 @@ bool tree_add(struct sample_tree *sum, const struct sample_node *nodes, size_t c
         most < UINT32_MAX ? array_allocate((size_t)most, sizeof *grown) : NULL;
     if (!grown)
         return false;
+    sum->is_settled = !sum->count && added->is_settled;
     struct sample_node *out = copy_nodes(grown, sum->nodes, at);
     for (; at < sum->count && next < count; out++) {
         int order = compare_next(&sum->nodes[at], &nodes[next]);

@@ -49,12 +49,12 @@ bool tree_measure(struct sample_node *nodes, size_t count);
 struct sample_tree {
     struct sample_node *nodes;
     size_t count;
+    bool is_settled; // known to be measured and tidy
 };
 
-// Adds a tidy tree to a sum of such, which may be empty. Functions that differ only in checksum
-// stay apart, side by side. It leaves the extents unset, and returns false if there is no memory.
-bool tree_add(struct sample_tree *sum, const struct sample_node *nodes, size_t count,
-              bool *overflowed);
+// Adds a tidy tree, or a sum of such, to another, which may be empty. Functions that differ only in
+// checksum stay apart, side by side. Returns false if there is no memory.
+bool tree_add(struct sample_tree *sum, const struct sample_tree *added, bool *overflowed);
 
 // All zeros to start with; it can be used again.
 struct tidier {

@@ -52,7 +52,8 @@ def test_same_bytes(tmp_path, pair, options):
 def test_same_content_and_summary(tmp_path, name, options):
     arguments = [*options.split(), DATA / f"{name}.prof", DATA / f"{name}.prof"]
     assert merge("--text", *arguments) == theirs(tmp_path, "--text", *arguments)
-    shown = [call(reference(), "show", "--sample", "--detailed-summary", "-", input=profile).out
+    shown = [call(reference(), "show", "--sample", "--detailed-summary",
+                  save(tmp_path / "shown", profile)).out
              for profile in (merge(*arguments), theirs(tmp_path, *arguments))]
     assert shown[0] == shown[1]
 

@@ -2,7 +2,9 @@
 
 import gzip
 import json
+import os
 import random
+import re
 
 import pytest
 from samples import DATA, add_all, random_profile, save, to_gcov, to_text
@@ -59,6 +61,18 @@ def test_updates_give_the_bytes_of_one_merge(tmp_path, options):
 def test_text_survives_the_extensible_form(name):
     binary = merge("--extbinary-write-vtable-type-prof", DATA / f"{name}.prof")
     assert text_of("-", input=binary) == text_of(DATA / f"{name}.prof")
+
+
+@pytest.mark.skipif(bool(os.environ.get("PROFMERGE_SANITIZED")), reason="sanitizers keep freed memory")
+def test_memory_does_not_grow_with_the_number_of_inputs(tmp_path):
+    paths = [save(tmp_path / str(i), merge("-", input=to_text(random_profile(i, 1500)).encode()))
+             for i in range(2)]
+
+    def peak(count):
+        stats = run("merge", "-j2", "--stats", *paths * (count // 2)).err
+        return float(re.search(r"peak memory +(\S+)", stats)[1])
+
+    assert peak(200) <= 1.5 * peak(10)
 
 
 def test_function_that_one_file_repeats_is_summed(tmp_path):
@@ -147,8 +161,8 @@ def test_report_has_the_totals(tmp_path):
     merge(f"--report={tmp_path / 'report.json'}", "-o", tmp_path / "out", DATA / "probes.prof")
     report = json.loads((tmp_path / "report.json").read_text())
     assert report["inputs"][0]["format"] == "sample-text"
-    figures = [report["output"][key] for key in ("functions", "total_count", "max_count")]
-    assert figures == [2, 5840, 4000]
+    assert report["output"]["summary"] == {
+        "functions": 2, "counters": 4, "total_count": 5840, "max_count": 4000}
 
 
 @pytest.mark.parametrize("name", ["inlined", "contexts", "probes"])
@@ -156,4 +170,4 @@ def test_diff_sees_content_and_not_form(tmp_path, name):
     text = DATA / f"{name}.prof"
     run("diff", text, save(tmp_path / "same", merge("--compress-all-sections", text)))
     changed = save(tmp_path / "changed", text.read_text().replace(" 1: 40\n", " 1: 41\n"))
-    assert "serve" in run("diff", text, changed, status=1).out
+    assert "1 of those in both differ" in run("diff", text, changed, status=1).out
