@@ -36,7 +36,8 @@ def pair(tmp_path):
     "--text", "--binary", "--extbinary", "--compress-all-sections", "--split-layout",
     "--split-layout --text", "--gen-partial-profile", "--output-size-limit=5000", FLAT,
     "--profile-isfs --fs-discriminator-pass=Base", f"--prof-sym-list={DATA / 'symbols.txt'}",
-    "--function=f1 --no-function=2$", "--sample-trim-cold-context --profile-summary-cutoff-cold=9000",
+    "--function=f1 --no-function=2$",
+    "--sample-trim-cold-context --profile-summary-cutoff-cold=9000",
 ])
 def test_same_bytes(tmp_path, pair, options):
     arguments = [*options.split(), pair[0], f"--weighted-input=3,{pair[1]}"]
@@ -65,7 +66,9 @@ def test_same_show(name, options):
     assert run(*arguments).out == call(reference(), *arguments).out
 
 
-@pytest.mark.parametrize("options", ["--similarity-cutoff=500000", "--function=f1", "--value-cutoff=0"])
+@pytest.mark.parametrize("options", [
+    "--similarity-cutoff=500000", "--function=f1", "--value-cutoff=0",
+])
 def test_same_overlap(pair, options):
     arguments = ["overlap", "--sample", options, *pair]
     ours, reference_text = run(*arguments).out, call(reference(), *arguments).out

@@ -63,7 +63,7 @@ def test_text_survives_the_extensible_form(name):
     assert text_of("-", input=binary) == text_of(DATA / f"{name}.prof")
 
 
-@pytest.mark.skipif(bool(os.environ.get("PROFMERGE_SANITIZED")), reason="sanitizers keep freed memory")
+@pytest.mark.skipif("PROFMERGE_SANITIZED" in os.environ, reason="sanitizers keep freed memory")
 def test_memory_does_not_grow_with_the_number_of_inputs(tmp_path):
     paths = [save(tmp_path / str(i), merge("-", input=to_text(random_profile(i, 1500)).encode()))
              for i in range(2)]

@@ -34,7 +34,8 @@ def test_remapping_joins_functions_calls_and_targets(tmp_path):
 def test_remapping_keeps_contexts_and_checksums(tmp_path):
     pairs = save(tmp_path / "map", "serve main\n")
     for path in (CONTEXTS, DATA / "probes.prof"):
-        assert merge("-r", pairs, path) == merge("-", input=path.read_bytes().replace(b"serve", b"main"))
+        renamed = path.read_bytes().replace(b"serve", b"main")
+        assert merge("-r", pairs, path) == merge("-", input=renamed)
 
 
 def test_flattening_turns_inlined_calls_into_calls():
@@ -86,7 +87,7 @@ def test_symbol_lists_are_united_or_dropped(tmp_path):
         return shown.partition("list ========\n")[2].split()
 
     listed = save(tmp_path / "listed", merge(f"--prof-sym-list={DATA / 'symbols.txt'}", INLINED))
-    more = f"--prof-sym-list={save(tmp_path / 'more', chr(0xFEFF) + 'zeta' + chr(13) + chr(10))}"
+    more = "--prof-sym-list=" + str(save(tmp_path / "more", "\ufeffzeta\r\n"))
     assert symbols(more, listed, listed) == ["never_sampled", "parse", "serve", "zeta"]
     assert symbols(more, "--drop-profile-symbol-list", listed) == ["zeta"]
     assert "will be lost" in run("merge", "--text", listed).err
@@ -99,7 +100,7 @@ def test_size_limit_keeps_the_hottest(tmp_path, form):
     output = merge(form, f"--output-size-limit={limit}", path)
     kept = titles("-", input=output)
     assert len(output) <= limit and kept and kept == titles(path)[:len(kept)]
-    assert "Too much profile data" in run("merge", form, "--output-size-limit=9", path, status=1).err
+    assert "Too much profile" in run("merge", form, "--output-size-limit=9", path, status=1).err
 
 
 def test_losses_are_refused_or_named():
@@ -116,8 +117,8 @@ def test_supplement_warms_up_what_samples_show_to_run(tmp_path, hashed):
     records["scaled", 1].values = {1: [[(8, 2)]]}
     instr = write_text(tmp_path / "instr", records)
     hot = "".join(f"{name}:900:0\n 1: 900\n" for name in ("scaled", "never_ran", "tiny"))
-    samples = save(tmp_path / "samples", hot + "main:9:0\n 1: local:900\n  1: 900\nwarm:2:0\n 1: 2\n"
-                   "last:1:0\n 1: 1\n")
+    rest = "main:9:0\n 1: local:900\n  1: 900\nwarm:2:0\n 1: 2\nlast:1:0\n 1: 1\n"
+    samples = save(tmp_path / "samples", hot + rest)
     if hashed:
         save(samples, merge("--use-md5", samples))
     result = merged(f"--supplement-instr-with-sample={samples}", "--suppl-min-size-threshold=2",
