@@ -118,12 +118,9 @@ static bool load_side(void *argument, size_t side, struct error *error) {
     return outline_load(&sides->loaded[side], sides->paths[side], FAMILY_BY_CONTENT, error);
 }
 
-static bool load_sides(struct sides *sides, const char *output, struct error *error) {
+static bool load_sides(struct sides *sides, struct error *error) {
     if (strcmp(sides->paths[0], "-") == 0 && strcmp(sides->paths[1], "-") == 0)
         return fail(error, ERROR_USAGE, "standard input can be only one of the two profiles");
-    for (int side = 0; side < 2; side++)
-        if (strcmp(output, "-") != 0 && paths_collide(sides->paths[side], output))
-            return fail(error, ERROR_USAGE, "%s: the output cannot be one of the profiles", output);
     struct pool *pool = pool_create(MIN(pool_available_threads(), 2));
     bool ok = pool_run(pool, 2, load_side, sides, error);
     pool_destroy(pool);
@@ -147,7 +144,8 @@ static int run(void *argument, const struct invocation *invocation) {
     struct diff diff = {0};
     struct error error;
     int status = TROUBLE;
-    if (load_sides(&sides, settings->output, &error) &&
+    if (output_spares_inputs(settings->output, &invocation->operands, &error) &&
+        load_sides(&sides, &error) &&
         diff_make(&diff, &sides.loaded[0].outline, &sides.loaded[1].outline,
                   (size_t)MIN(settings->moves, SIZE_MAX), &error)) {
         struct buffer text = {0};

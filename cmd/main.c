@@ -34,7 +34,10 @@ static int run_command(const struct command *command, const char *program, const
     struct parsed parsed = {0};
     struct error error;
     int status = MAX(command->trouble_status, EXIT_FAILURE);
-    if (!options_parse(command->groups, words, count, settings, &parsed, &error))
+    bool is_parsed = options_parse(command->groups, words, count, settings, &parsed, &error);
+    if (!parsed.allows_colour)
+        setenv("NO_COLOR", "1", true);
+    if (!is_parsed)
         say_plain("%s: %s (see '%s %s --help')", program, error.text, program, command->name);
     else if (parsed.wants_help || parsed.wants_version)
         status = print_help(&parsed, program, command);

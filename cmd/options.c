@@ -119,18 +119,26 @@ static struct match find(const struct option_group *groups, struct str name, voi
 }
 
 // The options that every LLVM tool has.
-static bool take_common(struct str name, struct parsed *parsed) {
-    unsigned index;
-    bool is_help = is_one_of(name, "h|help|help-hidden|help-list|help-list-hidden", &index);
-    bool is_version = str_equal(name, STR("version"));
-    parsed->wants_help |= is_help;
-    parsed->wants_version |= is_version;
-    return is_help || is_version;
-}
+#define HELP FLAG_IN(struct parsed, wants_help)
+static const struct option_group COMMON[] = {
+    {"Common",
+     (const struct option[]){
+         {"help", HELP, .letter = 'h'},
+         {"help-hidden", HELP},
+         {"help-list", HELP},
+         {"help-list-hidden", HELP},
+         {"version", FLAG_IN(struct parsed, wants_version)},
+         {"color", FLAG_IN(struct parsed, allows_colour)},
+         {0},
+     },
+     0},
+    {0},
+};
 
 bool options_parse(const struct option_group *groups, const char *const *words, size_t count,
                    void *settings, struct parsed *parsed, struct error *error) {
     bool options_ended = false;
+    parsed->allows_colour = true;
     for (size_t i = 0; i < count; i++) {
         const char *word = words[i];
         if (options_ended || word[0] != '-' || !word[1]) {
@@ -141,9 +149,11 @@ bool options_parse(const struct option_group *groups, const char *const *words, 
         const char *start = word + (word[1] == '-' ? 2 : 1);
         struct str name = {start, strcspn(start, "=")};
         options_ended = !*start;
-        if (options_ended || take_common(name, parsed))
+        if (options_ended)
             continue;
-        struct match match = find(groups, name, settings);
+        struct match match = find(COMMON, name, parsed);
+        if (!match.option)
+            match = find(groups, name, settings);
         if (!match.option)
             return refuse_unknown(groups, word, name, error);
         if (!match.value && option_takes_value(match.option)) {

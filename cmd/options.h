@@ -63,7 +63,7 @@ static inline bool option_takes_value(const struct option *option) {
 // All zeros to start with. Its words are those that were parsed.
 struct parsed {
     word_vec operands;
-    bool wants_help, wants_version;
+    bool wants_help, wants_version, allows_colour;
 };
 
 // Stores each option in `settings`. Free the lists among them with options_free in any case.

@@ -104,12 +104,9 @@ static int run(void *settings, const struct invocation *invocation) {
         return EXIT_FAILURE;
     }
     struct job job = {settings, .path = invocation->operands.items[0]};
-    if (strcmp(job.path, "-") != 0 && paths_collide(job.path, job.settings->output)) {
-        say_error("%s: the output would replace this input", job.path);
-        return EXIT_FAILURE;
-    }
     struct error error;
-    if (!name_filter_init(&job.filter, &job.settings->patterns, &error))
+    if (!output_spares_inputs(job.settings->output, &invocation->operands, &error) ||
+        !name_filter_init(&job.filter, &job.settings->patterns, &error))
         return say_failure(&error);
     job.pool = pool_create(pool_available_threads()); // without one, this thread does it all
     int status = order_profile(&job);

@@ -91,12 +91,9 @@ static int run(void *argument, const struct invocation *invocation) {
                   invocation->operands.count);
         return EXIT_FAILURE;
     }
-    VEC_FOR (path, &invocation->operands) {
-        if (strcmp(*path, "-") != 0 && paths_collide(*path, settings->output)) {
-            say_error("%s: the output would replace this input", *path);
-            return EXIT_FAILURE;
-        }
-    }
+    struct error error;
+    if (!output_spares_inputs(settings->output, &invocation->operands, &error))
+        return say_failure(&error);
     if (!(settings->fail_under >= 0 && settings->fail_under <= 100)) {
         say_error("for the --fail-under option: %g is not a percentage from 0 to 100",
                   settings->fail_under);

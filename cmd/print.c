@@ -49,3 +49,10 @@ bool paths_collide(const char *a, const char *b) {
     free(targets[1]);
     return collide;
 }
+
+bool output_spares_inputs(const char *output, const word_vec *inputs, struct error *error) {
+    VEC_FOR (input, inputs)
+        if (strcmp(output, "-") != 0 && paths_collide(*input, output))
+            return fail(error, ERROR_USAGE, "%s: the output would replace this input", *input);
+    return true;
+}

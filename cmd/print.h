@@ -1,6 +1,7 @@
 // Sends a command's text to where the user asked.
 #pragma once
 
+#include "arguments.h"
 #include "base/output.h"
 
 // Writes and frees `text`. "-" is standard output.
@@ -10,3 +11,5 @@ int print_all(const char *path, struct buffer *text);
 
 // Whether writing to one path would destroy, or mingle with, what the other names.
 bool paths_collide(const char *a, const char *b);
+// Fails if the output would replace one of the inputs.
+bool output_spares_inputs(const char *output, const word_vec *inputs, struct error *error);

@@ -163,12 +163,12 @@ static int run(void *argument, const struct invocation *invocation) {
                   "provided");
         return EXIT_FAILURE;
     }
-    VEC_FOR (path, &invocation->operands) {
-        if (strcmp(*path, "-") != 0 && paths_collide(*path, settings->output)) {
-            say_plain("%s show: Input file name cannot be the same as the output file name!",
-                      invocation->program);
-            return EXIT_FAILURE;
-        }
+    struct error error;
+    if (!output_spares_inputs(settings->output, &invocation->operands, &error) ||
+        (*settings->debug_info && paths_collide(settings->debug_info, settings->output))) {
+        say_plain("%s show: Input file name cannot be the same as the output file name!",
+                  invocation->program);
+        return EXIT_FAILURE;
     }
     if (settings->format != SHOW_TEXT && (settings->chart || settings->as_text_profile)) {
         say_error("--chart and --text cannot be combined with JSON or YAML");
@@ -178,7 +178,6 @@ static int run(void *argument, const struct invocation *invocation) {
         say_warning("-function argument ignored: showing all functions");
 
     struct output output;
-    struct error error;
     if (!output_open(&output, settings->output, &error))
         return say_failure(&error);
     int status = !*settings->debug_info ? show_files(settings, &invocation->operands, &output)

@@ -1,1 +1,1 @@
-core_sources += files('ledger.c', 'order.c', 'overlap.c', 'partition.c', 'use_graph.c')
+core_sources += files('diff.c', 'ledger.c', 'order.c', 'overlap.c', 'partition.c', 'use_graph.c')

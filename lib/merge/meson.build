@@ -15,5 +15,4 @@ core_sources += files(
   'worker.c',
 )
 
-core_sources += files('../analysis/diff.c')
 core_dependencies += dependency('yaml-0.1')

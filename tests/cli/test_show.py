@@ -135,5 +135,6 @@ def test_chart_has_colour_only_on_a_terminal_that_wants_it(skewed):
     words = ["show", "--chart", skewed]
     assert "\x1b[36m█" in on_terminal(*words, env={"LC_ALL": "C.UTF-8"})
     assert "\x1b" not in on_terminal(*words, env={"NO_COLOR": "1"}) + run(*words).out
+    assert "\x1b" not in on_terminal(*words, "--color=false")
     lines = on_terminal(*words, env={"NO_COLOR": "1"}, size=(12, 60)).splitlines()
     assert len(lines) < 12 and max(map(len, lines)) == 60
