@@ -108,7 +108,6 @@ static int run(void *argument, const struct invocation *invocation) {
                                     .test = &test,
                                     .pool = pool_create(pool_available_threads()),
                                     .out = &out};
-    struct error error;
     bool ok = (comparison.pool || fail_memory(&error)) && compare(&comparison, &error);
     pool_destroy(comparison.pool);
     source_free(&base);
