@@ -241,7 +241,8 @@ bool sample_profile_hash(struct sample_profile *profile) {
     bool ok = profile->is_hashed || rename_all(&finisher, renaming_hash, NULL);
     finisher_free(&finisher);
     profile->is_hashed = true;
-    sort_functions(profile);
+    if (ok)
+        sort_functions(profile);
     return ok;
 }
 

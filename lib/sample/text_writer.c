@@ -229,17 +229,27 @@ static bool is_writable(struct str text, bool has_contexts) {
     return true;
 }
 
-// The start of a line, and of a file, means more than other places.
 static bool can_start_line(struct str text) {
-    struct str trimmed = text_trim(text);
-    return !text.size ||
-           (text.data[0] != '[' && !str_starts_with(trimmed, STR("#")) &&
-            text_skip_bom(text).size == text.size && format_detect(text) == FORMAT_TEXT);
+    return !str_starts_with(text, STR("[")) && !str_starts_with(text_trim(text), STR("#"));
 }
 
 static bool refuse_name(struct str text, struct error *error) {
     return fail(error, ERROR_UNSUPPORTED, "the name '%.*s' cannot be written as text",
                 (int)MIN(text.size, 1000), text.data);
+}
+
+// The first line is what the form of the file will be told by.
+static bool check_start(const struct sample_profile *profile, struct error *error) {
+    const struct sample_node *first = profile->sums.functions.items->tree.nodes;
+    struct buffer text = {0};
+    put_title(&(struct printer){&text, .traits = profile->traits}, first);
+    struct str title = buffer_str(&text);
+    bool ok = text.failed ? fail_memory(error)
+                          : (format_detect(title) == FORMAT_SAMPLE_TEXT &&
+                             text_skip_bom(title).size == title.size) ||
+                                refuse_name(name_spell(first->name, &text), error);
+    buffer_free(&text);
+    return ok;
 }
 
 // Quicker than finding out which names are in use.
@@ -274,7 +284,7 @@ bool sample_write_text(const struct sample_profile *profile, size_t count,
                        struct error *error) {
     struct job job = {profile, .marks_flat = options->splits};
     bool ok =
-        check_names(profile, count, error) &&
+        check_names(profile, count, error) && (!count || check_start(profile, error)) &&
         (sample_batches_make(&job.batches, profile->sums.functions.items, count) ||
          fail_memory(error)) &&
         output_write_pieces(output, profile->pool, job.batches.count, fill_piece, &job, error);

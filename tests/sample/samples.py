@@ -111,7 +111,7 @@ def to_gcov(functions: list[tuple[str, Function]]) -> bytes:
         return data
 
     bodies = b"".join(struct.pack("<Q", f.head) + body(name, f) for name, f in functions)
-    padded = [name.encode() + bytes(4 - len(name) % 4) for name in names]
+    padded = [name.encode() + bytes(4 - len(name.encode()) % 4) for name in names]
     table = b"".join(struct.pack("<I", len(name) // 4) + name for name in padded)
     return (b"adcg*704" + struct.pack("<4I", 0, 0xAA000000, 0, len(names)) + table
             + struct.pack("<3I", 0xAC000000, 0, len(functions)) + bodies)

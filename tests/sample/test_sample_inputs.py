@@ -110,7 +110,9 @@ def test_missing_space_is_read_as_compilers_do_with_a_warning():
     assert result.out == "f:1:1\n 1: 25\n" and "no space after its location" in result.err
 
 
-@pytest.mark.parametrize("name", ["a\nb:1:1", " f", "#f", "[f]", "f:1 g", "12 f", "vtables f"])
+@pytest.mark.parametrize("name", [
+    "a\nb:1:1", " f", "#f", "[f]", "f:1 g", "12 f", "vtables f", "\x1ff", "\ufefff", "---",
+])
 def test_name_that_text_cannot_hold_is_refused(name):
     content = to_gcov([(name, Function())])
     assert "cannot be written as text" in run("merge", "--text", "-", input=content, status=1).err

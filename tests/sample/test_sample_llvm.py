@@ -1,5 +1,7 @@
 """Sample profiles beside llvm-profdata, and in the hands of Clang."""
 
+import re
+
 import pytest
 from samples import DATA, random_profile, save, to_text
 from support import RELEASES, call, merge, reference, run, tool
@@ -110,3 +112,26 @@ def test_clang_makes_the_same_object(tmp_path, release, make, options):
     assert ours == object_from(theirs(tmp_path, *known, *inputs, program=peer))
     assert ours != object_from(merge(*options.split(), inputs[0]))
     assert ours != compile_with(clang, source)
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_clang_takes_the_checksums_of_pseudo_probes(tmp_path, release):
+    clang, source = tool("clang", release), save(tmp_path / "work.c", PROGRAM)
+    probes = ["-fpseudo-probe-for-profiling", "-fno-unique-internal-linkage-names"]
+    code = compile_with(clang, source, *probes, "-S", "-emit-llvm").decode()
+    checksums = {name: n for n, name in re.findall(r'i64 -?\d+, i64 (\d+), !"(\w+)"', code)}
+
+    def profile(name, rare, often):
+        return save(tmp_path / name, (
+            f"step:900000:9000\n 1: {rare + often}\n 2: {rare}\n 3: {often}\n 4: {rare + often}\n"
+            f" !CFGChecksum: {checksums['step']}\n"))
+
+    def object_from(content):
+        path = save(tmp_path / "in", content)
+        return compile_with(clang, source, *probes, f"-fprofile-sample-use={path}")
+
+    inputs = [profile("a", 50000, 10), profile("b", 1, 800000)]
+    ours = object_from(merge(*inputs))
+    peer = tool("llvm-profdata", release)
+    assert ours == object_from(theirs(tmp_path, "--extbinary", *inputs, program=peer))
+    assert ours != object_from(merge(inputs[0]))

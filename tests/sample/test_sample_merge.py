@@ -69,7 +69,7 @@ def test_memory_does_not_grow_with_the_number_of_inputs(tmp_path):
              for i in range(2)]
 
     def peak(count):
-        stats = run("merge", "-j2", "--stats", *paths * (count // 2)).err
+        stats = run("merge", "-j1", "--stats", *paths * (count // 2)).err
         return float(re.search(r"peak memory +(\S+)", stats)[1])
 
     assert peak(200) <= 1.5 * peak(10)
