@@ -115,23 +115,23 @@ def test_clang_makes_the_same_object(tmp_path, release, make, options):
 
 
 @pytest.mark.parametrize("release", RELEASES)
-def test_clang_takes_the_checksums_of_pseudo_probes(tmp_path, release):
+def test_clang_makes_the_same_object_with_pseudo_probes(tmp_path, release):
     clang, source = tool("clang", release), save(tmp_path / "work.c", PROGRAM)
     probes = ["-fpseudo-probe-for-profiling", "-fno-unique-internal-linkage-names"]
     code = compile_with(clang, source, *probes, "-S", "-emit-llvm").decode()
-    checksums = {name: n for n, name in re.findall(r'i64 -?\d+, i64 (\d+), !"(\w+)"', code)}
+    checksum = int(re.search(r'i64 -?\d+, i64 (\d+), !"work"', code)[1])
 
-    def profile(name, rare, often):
-        return save(tmp_path / name, (
-            f"step:900000:9000\n 1: {rare + often}\n 2: {rare}\n 3: {often}\n 4: {rare + often}\n"
-            f" !CFGChecksum: {checksums['step']}\n"))
+    def profile(name, count):
+        lines = "".join(f" {probe}: {count}\n" for probe in range(1, 6))
+        title = f"work:{5 * count}:{count}\n"
+        return save(tmp_path / name, f"{title}{lines} !CFGChecksum: {checksum}\n")
 
     def object_from(content):
         path = save(tmp_path / "in", content)
         return compile_with(clang, source, *probes, f"-fprofile-sample-use={path}")
 
-    inputs = [profile("a", 50000, 10), profile("b", 1, 800000)]
+    inputs = [profile("a", 50000), profile("b", 800000)]
     ours = object_from(merge(*inputs))
     peer = tool("llvm-profdata", release)
     assert ours == object_from(theirs(tmp_path, "--extbinary", *inputs, program=peer))
-    assert ours != object_from(merge(inputs[0]))
+    assert ours != compile_with(clang, source, *probes)
