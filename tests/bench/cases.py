@@ -9,11 +9,22 @@ from pathlib import Path
 import agreement
 import googletest
 import workloads as sets
-from plans import Bench, Look, Merge, Plan, Planner, check, compressed, manifest, update
+from plans import (
+    Bench,
+    Look,
+    Merge,
+    Plan,
+    Planner,
+    check,
+    compressed,
+    manifest,
+    update,
+    weighted_values,
+)
 from workloads import first, real
 from workshop import Failure, Workshop, call
 
-# The releases that read each old raw version.
+# The releases that read each raw version, where that may not be the newest installed.
 _READERS = {5: (12, 11, 10), 7: (13,), 8: (14, 15, 16, 17), 9: (18,)}
 
 
@@ -42,7 +53,7 @@ def _remapping(bench: Bench) -> Path:
     return path
 
 
-def _old_raw(version: int) -> Planner:
+def _raw_version(version: int) -> Planner:
     """Each llvm-profdata reads one raw version."""
 
     def plan(bench: Bench) -> Plan:
@@ -85,22 +96,24 @@ def of_directory(directory: Path) -> Case:
 _ONE_RAW, _ONE_LARGE = first(1, sets.COVERAGE), first(1, sets.LARGE)
 _ONE_SAMPLE = first(1, sets.SAMPLE_BINARY)
 _SHOW_ALL = "show --all-functions --counts"
+_FLATTEN = "--sample --convert-sample-profile-layout=flat"
 
 CASES = [
     # Raw profiles.
     Case("coverage", Merge(sets.COVERAGE), in_chart=True),
-    Case("coverage-rust-sparse", Merge(sets.RUST, "--sparse"), in_chart=True),
+    Case("rust-like-sparse", Merge(sets.RUST, "--sparse"), in_chart=True),
     Case("pgo", Merge(sets.PGO), in_chart=True),
     Case("many-binaries", Merge(sets.MANY_BINARIES), in_chart=True),
     Case("small-files", Merge(sets.SMALL_FILES), in_chart=True),
     Case("one-file", Merge(_ONE_RAW), in_chart=True),
     Case("one-file-pgo", Merge(first(1, sets.PGO))),
     Case("tiny", Merge(first(2, sets.SMALL_FILES))),
-    Case("raw-v4", _old_raw(4)),
-    Case("raw-v5", _old_raw(5)),
-    Case("raw-v7", _old_raw(7)),
-    Case("raw-v8", _old_raw(8)),
-    Case("raw-v9", _old_raw(9)),
+    Case("raw-v4", _raw_version(4)),
+    Case("raw-v5", _raw_version(5)),
+    Case("raw-v7", _raw_version(7)),
+    Case("raw-v8", _raw_version(8)),
+    Case("raw-v9", _raw_version(9)),
+    Case("raw-v11", _raw_version(11)),
     Case("raw-32-bit", Merge(sets.NARROW)),
     Case("raw-big-endian", Merge(sets.SWAPPED)),
     Case("single-byte", Merge(sets.BYTES), 15),
@@ -125,7 +138,7 @@ CASES = [
     Case("mixed-formats", Merge(_mixed_formats)),
     # Options of merge.
     Case("weights", Merge(sets.SOME_COVERAGE, weights=(1, 7, 1000))),
-    Case("weights-pgo", Merge(first(100, sets.PGO), weights=(1, 7, 1000))),
+    Case("weights-pgo", weighted_values(first(100, sets.PGO))),
     Case("sparse", Merge(sets.SOME_COVERAGE, "--sparse")),
     Case("filter", Merge(sets.SOME_COVERAGE, "--function=Matcher|Action --no-function=^_ZNSt"), 18),
     Case("filter-large", Merge(_ONE_LARGE, "--function=(cache|queue)_[a-z]+[0-9]*7E"), 18),
@@ -149,6 +162,9 @@ CASES = [
     Case("show-topn", Look("show --topn=1000", _ONE_LARGE, agreement.ranking)),
     Case("show-function", Look("show --counts --function=77E", _ONE_LARGE)),
     Case("show-values", Look(f"{_SHOW_ALL} --ic-targets --memop-sizes", first(1, sets.PGO_SHARDS))),
+    Case("show-binary-ids", Look("show --binary-ids", _ONE_RAW)),
+    Case("show-covered", Look("show --covered", _ONE_LARGE), 15),
+    Case("show-text", Look("show --all-functions --counts --text", _ONE_LARGE)),
     Case("show-json", Look("show --json", _ONE_RAW, agreement.shown_functions, _SHOW_ALL)),
     Case("show-tiny", Look(_SHOW_ALL, first(1, sets.SMALL_INDEXED))),
     Case("overlap", Look("overlap", sets.LARGE), in_chart=True),
@@ -166,6 +182,7 @@ CASES = [
             sets.SAMPLE_BINARY, "--sample --extbinary --compress-all-sections", has_library=False
         ),
     ),
+    Case("sample-flatten", Merge(sets.SAMPLE_BINARY, _FLATTEN, has_library=False), 17),
     Case("sample-contexts", Merge(sets.CONTEXTS, "--sample")),
     Case("sample-tiny", Merge(sets.SMALL_SAMPLES, "--sample")),
     Case("sample-show", Look("show --sample", _ONE_SAMPLE)),

@@ -20,7 +20,11 @@ _PRINTER_TESTS = "googletest/test/googletest-printers-test.cc"
 _MOCK_TESTS = (
     "googlemock/src/gmock-all.cc",
     "googlemock/test/gmock-actions_test.cc",
+    "googlemock/test/gmock-matchers-arithmetic_test.cc",
+    "googlemock/test/gmock-matchers-comparisons_test.cc",
     "googlemock/test/gmock-matchers-containers_test.cc",
+    "googlemock/test/gmock-matchers-misc_test.cc",
+    "googlemock/test/gmock-more-actions_test.cc",
 )
 _COVERAGE = "-fprofile-instr-generate -fcoverage-mapping"
 

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
 
 import agreement
@@ -29,6 +30,8 @@ class Plan:
     # What llvm-profdata does instead, if it lacks the feature.
     nearest: str = ""
     release: int | None = None  # of llvm-profdata, if that is not the usual one
+    # A command that replaces llvm-profdata's result with a sounder one, after the timing.
+    correction: Sequence[Word] = ()
 
     @property
     def peer(self) -> str:
@@ -67,7 +70,7 @@ def _race(bench: Bench, ours: Contender, theirs: Contender, inputs: Sequence[Pat
 
 
 def _list_file(bench: Bench, name: str, files: Sequence[Path], weights: Sequence[int]) -> list[str]:
-    lines = (b"%d,%s\n" % (weights[i % len(weights)], bytes(f)) for i, f in enumerate(files))
+    lines = (b"%d,%s\n" % (weight, bytes(file)) for file, weight in zip(files, cycle(weights)))
     (bench.folder / name).write_bytes(b"".join(lines))
     return ["-f", name]
 
@@ -119,6 +122,21 @@ def _library(bench: Bench, words: Sequence[Word]) -> dict[Role, Contender]:
         from_memory = [*command, "--from-memory", *_to(Role.MEMORY)]
         contenders[Role.MEMORY] = Contender([from_memory], prints_seconds=True)
     return contenders
+
+
+def weighted_values(inputs: Workload) -> Planner:
+    """llvm-profdata drops the weight of a value that is new to its site. It gets the right sums
+    from a list that repeats each file instead."""
+
+    def plan(bench: Bench) -> Plan:
+        weights = (1, 2, 3)
+        result = Merge(inputs, weights=weights)(bench)
+        files = [file for file, n in zip(inputs(bench.shop), cycle(weights)) for _ in range(n)]
+        repeated = _list_file(bench, "repeated", files, [1])
+        result.correction = [result.peer, "merge", *repeated, *_to(Role.PEER)]
+        return result
+
+    return plan
 
 
 def compressed(packed: Workload, plain: Workload, tool: str) -> Planner:

@@ -22,7 +22,7 @@ from cases import CASES, Case, of_directory
 from plans import Bench, Plan
 from results import LEGEND, Result, Table, details
 from timing import Conditions, Role, measure
-from workshop import PROCESSORS, Failure, Workshop, newest_release
+from workshop import PROCESSORS, Failure, Workshop, call, newest_release
 
 _BUILD = Path(__file__).resolve().parents[2] / "build"
 
@@ -61,6 +61,8 @@ def disagreement(plan: Plan) -> str | None:
     for role in (Role.LIBRARY, Role.MEMORY):
         if role in race.contenders and not filecmp.cmp(ours, race.output(role), shallow=False):
             return f"{race.output(role).name} is not the same as {ours.name}"
+    if plan.correction:
+        call(*plan.correction, cwd=race.folder)
     if plan.reading:
         return agreement.difference(plan.reading, ours, race.output(Role.PEER), plan.peer)
     return None
@@ -121,11 +123,12 @@ def main() -> int:
             print(table.row(results[-1]), flush=True)
         except (Failure, OSError) as error:
             faults.append(f"{case.name}: {error}")
+        # After each case, so that an interrupted run leaves what it has.
+        write_files(arguments, results, table, shop.peer, setting)
     print(f"\n{LEGEND}", flush=True)
     faults += [f"{result.case.name}: {result.fault}" for result in results if result.fault]
     for fault in faults:
         print(f"FAILED {fault}", file=sys.stderr)
-    write_files(arguments, results, table, shop.peer, setting)
     return 1 if faults or not results else 0
 
 

@@ -124,6 +124,11 @@ def first(count: int, source: Workload) -> Workload:
     return lambda shop: source(shop)[:count]
 
 
+def some(count: int, source: Workload) -> Workload:
+    """Fewer at the small scale, for a source whose files are as large there."""
+    return lambda shop: source(shop)[: shop.scaled(count)]
+
+
 def real(build: googletest.Build) -> Workload:
     return lambda shop: googletest.runs(shop, build)
 
@@ -134,7 +139,7 @@ def raw_version(version: int) -> Workload:
 
 
 COVERAGE = real(googletest.COVERAGE)
-SOME_COVERAGE = first(24, COVERAGE)
+SOME_COVERAGE = some(30, COVERAGE)
 PGO = real(googletest.PGO)
 TEMPORAL = real(googletest.TEMPORAL)
 
@@ -155,7 +160,7 @@ PGO_SHARDS = _converted("pgo-shards", first(60, PGO))
 SMALL_INDEXED = _converted("small-indexed", first(2, SMALL_FILES))
 LARGE = _converted("large", _one_program("large-raw", 200_000, 2))
 MILLION = _converted("million", _one_program("million-raw", 1_000_000, 2))
-TEXT = _converted("text", first(8, COVERAGE), "--text")
+TEXT = _converted("text", some(8, COVERAGE), "--text")
 SMALL_TEXT = _converted("small-text", first(2, SMALL_FILES), "--text")
 
 GZIP = _derived(
