@@ -17,6 +17,7 @@ test_environment = environment({
 subdir('unit')
 subdir('robustness')
 subdir('fuzz')
+subdir('bench')
 
 # Each of these is a folder of pytest files.
 foreach suite : ['cli', 'pipelines', 'analysis', 'sample', 'robustness', 'ship']

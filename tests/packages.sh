@@ -7,7 +7,7 @@ TEST_PACKAGES=(libcmocka-dev python3-pytest python3-yaml clang llvm lld
     libclang-rt-dev g++ cmake zstd strace)
 ALL_TEST_PACKAGES=(git xz-utils zsh parallel openssh-server openssh-client)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8 mypy)
-BENCH_PACKAGES=(googletest)
+BENCH_PACKAGES=(googletest time)
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi

@@ -20,7 +20,19 @@ def correlated(case):
     return [*MERGE, "-j1", *flags(case), *runs(case)]
 
 
+SAMPLES = CORPUS / "sample_extbinary"
 COMMANDS = {
+    "samples": [*MERGE, "-j1", "-r", "renames", "--split-layout", "--function=.",
+                SAMPLES / "good-split", SAMPLES / "good-hashed", CORPUS / "sample_gcc/good-alias"],
+    "probes": [*MERGE, "-j1", "--text", "--convert-sample-profile-layout=flat",
+               SAMPLES / "good-compressed", CORPUS / "sample_text/good-conflict"],
+    "contexts": [*MERGE, "-j1", "--sample-merge-cold-context", "--compress-all-sections",
+                 "--convert-sample-profile-layout=nest", SAMPLES / "good-contexts"],
+    "supplement": [*MERGE, "-j1", f"--supplement-instr-with-sample={SAMPLES / 'good-hashed'}", OLD],
+    "show samples": ["show", "-o", "out", "--detailed-summary", "--hot-func-list",
+                     "--show-prof-sym-list", SAMPLES / "good-split", SAMPLES / "good-contexts"],
+    "overlap samples": ["overlap", "-o", "out", "--value-cutoff=0", SAMPLES / "good-split",
+                        SAMPLES / "good-hashed"],
     "raw": [*MERGE, "-j1", "--keep-vtable-symbols", *(CORPUS / "raw" / f"good-{name}" for name in
             ["4", "10", "10", "temporal", "library", "continuous"])],
     "in place": [*MERGE, "-j1", "out", CORPUS / "text/good-traces", FAULTS / "halfbad.profraw"],
