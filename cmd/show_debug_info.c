@@ -64,7 +64,7 @@ bool show_debug_info(const struct show_settings *settings, struct output *output
                      struct error *error) {
     if (settings->format == SHOW_JSON)
         return fail(error, ERROR_USAGE, "JSON output is not supported for debug info correlation");
-    struct binary binary = {0};
+    struct binary binary = {.wants_declarations = settings->format == SHOW_YAML};
     struct buffer out = {0};
     struct remarks remarks = {0};
     bool ok = binary_load(&binary, settings->debug_info, CORRELATE_DEBUG_INFO, error);

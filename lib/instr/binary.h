@@ -9,11 +9,12 @@
 
 enum correlation { CORRELATE_NOTHING, CORRELATE_BINARY, CORRELATE_DEBUG_INFO };
 
-// A function found in debug info. The strings are the binary's; the last two may be NULL.
+// A function found in debug info. The strings are the binary's.
 struct probe {
     struct str name;
-    uint64_t hash, counters_address;
-    uint32_t counters, line;
+    uint64_t name_hash, hash, counters_address;
+    uint32_t counters;
+    uint32_t line; // these three may be 0 or NULL
     const char *linkage_name, *file;
 };
 
@@ -23,6 +24,7 @@ struct binary_section {
 
 // All zeros is an empty one.
 struct binary {
+    bool wants_declarations; // set it before loading, to have the probes' last three fields
     const char *path;
     struct str build_id; // empty if it has none
     struct binary_section counters, bitmaps;

@@ -1,5 +1,7 @@
 #include "instr/binary_dwarf.h"
 
+#include "base/name_hash.h"
+
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <inttypes.h>
@@ -90,6 +92,17 @@ static bool complain(struct binary *binary, const char *what, const struct probe
     return kept && vec_push(&binary->complaints, kept);
 }
 
+static bool read_declaration(struct binary *binary, Dwarf_Die *function, struct probe *probe) {
+    int line = 0;
+    dwarf_decl_line(function, &line);
+    probe->line = (uint32_t)line;
+    probe->file = declared_file(function);
+    probe->linkage_name = string_attribute(function, DW_AT_linkage_name);
+    if (!probe->linkage_name)
+        probe->linkage_name = string_attribute(function, DW_AT_name);
+    return keep_text(binary, &probe->file) && keep_text(binary, &probe->linkage_name);
+}
+
 static bool add_probe(struct binary *binary, Dwarf_Die *function, Dwarf_Die *variable) {
     struct probe probe = {.name = STR("")};
     if (!read_annotations(variable, &probe) || !read_address(variable, &probe.counters_address))
@@ -100,15 +113,9 @@ static bool add_probe(struct binary *binary, Dwarf_Die *function, Dwarf_Die *var
             probe.counters_address == 0 || (uint32_t)probe.counters_address >= UINT32_MAX - 1;
         return is_discarded || complain(binary, "CounterPtr out of range", &probe);
     }
-    int line = 0;
-    dwarf_decl_line(function, &line);
-    probe.line = (uint32_t)line;
-    probe.file = declared_file(function);
-    probe.linkage_name = string_attribute(function, DW_AT_linkage_name);
-    if (!probe.linkage_name)
-        probe.linkage_name = string_attribute(function, DW_AT_name);
-    return keep_text(binary, &probe.name.data) && keep_text(binary, &probe.file) &&
-           keep_text(binary, &probe.linkage_name) && vec_push(&binary->probes, probe);
+    return keep_text(binary, &probe.name.data) &&
+           (!binary->wants_declarations || read_declaration(binary, function, &probe)) &&
+           vec_push(&binary->probes, probe);
 }
 
 static bool is_counters_variable(Dwarf_Die *die) {
@@ -119,7 +126,12 @@ static bool is_counters_variable(Dwarf_Die *die) {
 static bool search(struct binary *binary, Dwarf_Die *parent, unsigned depth, struct error *error) {
     if (depth > MAX_NESTING)
         return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "the debug info nests too deeply");
-    bool is_function = dwarf_tag(parent) == DW_TAG_subprogram;
+    int tag = dwarf_tag(parent);
+    if (tag == DW_TAG_enumeration_type || tag == DW_TAG_subroutine_type ||
+        tag == DW_TAG_array_type || tag == DW_TAG_GNU_template_parameter_pack ||
+        tag == DW_TAG_call_site)
+        return true;
+    bool is_function = tag == DW_TAG_subprogram;
     Dwarf_Die child;
     int status = dwarf_child(parent, &child);
     for (; status == 0; status = dwarf_siblingof(&child, &child)) {
@@ -151,10 +163,26 @@ static bool search_units(struct binary *binary, Dwarf *dwarf, struct error *erro
     return status > 0 || dwarf_failed(error);
 }
 
+static void hash_names(struct binary *binary) {
+    enum { GROUP = 256 };
+    struct str names[GROUP];
+    uint64_t hashes[GROUP];
+    for (size_t first = 0; first < binary->probes.count; first += GROUP) {
+        struct probe *probes = binary->probes.items + first;
+        size_t count = MIN(GROUP, binary->probes.count - first);
+        for (size_t i = 0; i < count; i++)
+            names[i] = probes[i].name;
+        name_hash_many(names, count, hashes);
+        for (size_t i = 0; i < count; i++)
+            probes[i].name_hash = hashes[i];
+    }
+}
+
 bool binary_read_probes(struct binary *binary, Elf *elf, struct error *error) {
     Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
     bool ok = dwarf ? search_units(binary, dwarf, error) : dwarf_failed(error);
     dwarf_end(dwarf);
+    hash_names(binary);
     return ok &&
            (binary->probes.count ||
             fail(error, ERROR_DAMAGED,

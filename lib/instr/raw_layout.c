@@ -1,7 +1,6 @@
 #include "instr/raw_layout.h"
 
 #include "base/clock.h"
-#include "base/name_hash.h"
 #include "instr/damage.h"
 
 #include <inttypes.h>
@@ -204,7 +203,7 @@ static bool add_binary_functions(struct raw_layout *layout, struct error *error)
         const struct probe *probe = &binary->probes.items[i];
         struct raw_entry entry = {next_function(layout), .counters = probe->counters_address};
         *entry.function = (struct function){probe->name.data,
-                                            name_hash(probe->name),
+                                            probe->name_hash,
                                             probe->hash,
                                             {.counters = probe->counters},
                                             (uint32_t)probe->name.size};
