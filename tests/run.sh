@@ -4,13 +4,15 @@
 set -euo pipefail
 build=$1
 shift
-rm -f "$build"/meson-logs/testlog.json
+# A --wrapper becomes part of the log's name.
+rm -f "$build"/meson-logs/testlog*.json
 status=0
 meson test -C "$build" --print-errorlogs "$@" || status=$?
 
-[ -f "$build/meson-logs/testlog.json" ] || exit "$status"
+logs=("$build"/meson-logs/testlog*.json)
+[ -f "${logs[0]}" ] || exit "$status"
 
-python3 - "$build/meson-logs/testlog.json" <<'PYTHON'
+python3 - "${logs[0]}" <<'PYTHON'
 import collections, json, re, sys
 
 totals = collections.Counter()

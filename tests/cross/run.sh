@@ -100,8 +100,9 @@ suites=()
 for suite in cross cli robustness sample analysis; do
     [ ! -d "$root/tests/$suite" ] || suites+=("$root/tests/$suite")
 done
+# The test that is left out counts system calls, and would count the emulator's.
 PROFMERGE=$(wrap "$build/cmd/profmerge") \
     PROFMERGE_FAULTY=$(wrap "$build/tests/robustness/profmerge-faulty") \
     PROFMERGE_NATIVE=$root/build/cmd/profmerge PROFMERGE_EMULATED=1 PYTHONDONTWRITEBYTECODE=1 \
-    pytest-3 -q "${suites[@]}" || status=$?
+    pytest-3 -q "${suites[@]}" -k 'not test_a_kill_before_each_change_on_disk' || status=$?
 exit "$status"

@@ -41,6 +41,9 @@ struct fault {
 #define DEFINE_FAULT(type, name, parameters, arguments) static struct fault name##_fault;
 CALLS(DEFINE_FAULT)
 
+// A sanitizer allocates in a new thread before the thread's own code runs.
+static _Thread_local bool is_spared = true;
+
 static void arm(struct fault *fault, char *setting) {
     if (!setting)
         return;
@@ -52,6 +55,7 @@ static void arm(struct fault *fault, char *setting) {
 __attribute__((constructor)) static void arm_all(void) {
 #define ARM(type, name, parameters, arguments) arm(&name##_fault, getenv("FAULT_" #name));
     CALLS(ARM)
+    is_spared = false;
 }
 
 #define DECLARE(type, name, parameters, arguments) \
@@ -61,8 +65,6 @@ WRAPPED(DECLARE)
 DECLARE(int, open64, (const char *path, int flags, ...), )
 DECLARE(int, pthread_create, (pthread_t *, const pthread_attr_t *, void *(*)(void *), void *), )
 DECLARE(int, regcomp, (regex_t *, const char *, int), )
-
-static _Thread_local bool is_spared;
 
 EARLY static bool strikes(struct fault *fault) {
     static const char NOTICE[] = "[fault]\n";
@@ -94,11 +96,22 @@ int __wrap_open64(const char *path, int flags, ...) {
                                                                  : __real_open64(path, flags, mode);
 }
 
+// The program starts all its threads in one function.
+static void *(*_Atomic thread_function)(void *);
+
+static void *start_thread(void *argument) {
+    is_spared = false;
+    return thread_function(argument);
+}
+
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                           void *(*start)(void *), void *argument) {
+    if (thread_function && thread_function != start)
+        abort();
+    thread_function = start;
     return strikes(&pthread_create_fault)
                ? errno
-               : __real_pthread_create(thread, attributes, start, argument);
+               : __real_pthread_create(thread, attributes, start_thread, argument);
 }
 
 // glibc 2.36 frees twice when an allocation fails in here, so the call fails whole or not at all.
