@@ -96,22 +96,27 @@ int __wrap_open64(const char *path, int flags, ...) {
                                                                  : __real_open64(path, flags, mode);
 }
 
-// The program starts all its threads in one function.
-static void *(*_Atomic thread_function)(void *);
+struct start {
+    void *(*function)(void *), *argument;
+};
 
 static void *start_thread(void *argument) {
+    struct start start = *(struct start *)argument;
+    free(argument);
     is_spared = false;
-    return thread_function(argument);
+    return start.function(start.argument);
 }
 
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
-                          void *(*start)(void *), void *argument) {
-    if (thread_function && thread_function != start)
-        abort();
-    thread_function = start;
-    return strikes(&pthread_create_fault)
-               ? errno
-               : __real_pthread_create(thread, attributes, start_thread, argument);
+                          void *(*function)(void *), void *argument) {
+    struct start *start = strikes(&pthread_create_fault) ? NULL : malloc(sizeof *start);
+    if (!start)
+        return errno;
+    *start = (struct start){function, argument};
+    int failure = __real_pthread_create(thread, attributes, start_thread, start);
+    if (failure)
+        free(start);
+    return failure;
 }
 
 // glibc 2.36 frees twice when an allocation fails in here, so the call fails whole or not at all.
