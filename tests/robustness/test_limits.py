@@ -5,7 +5,7 @@ import struct
 
 import pytest
 import rawfile as raw
-from support import CALLS, SIZES, Record, merge, merged, run, to_text
+from support import CALLS, SIZES, Record, call, merge, merged, run, to_text, tool
 from workloads import EMULATED, SANITIZED, limited
 
 CAP = {} if EMULATED or SANITIZED else limited(resource.RLIMIT_AS, 128 << 20)
@@ -63,6 +63,16 @@ def test_a_length_that_the_file_cannot_back_takes_no_memory(claim, tmp_path):
     result = run("merge", "-j1", "--failure-mode=all", "bad", "good", cwd=tmp_path, **CAP)
     assert result.err.startswith("warning: bad: ") and cause in result.err
     assert result.stdout == merge(tmp_path / "good")
+
+
+def test_a_zstd_window_takes_no_memory(tmp_path):
+    plain = raw.Binary([raw.Function("f", 1, range(100_000))]).dump()
+    packed = call(tool("zstd"), "-c", "--long=30", input=plain).stdout
+    (tmp_path / "whole").write_bytes(packed)
+    (tmp_path / "cut").write_bytes(packed[:-5])
+    result = run("merge", "-j1", "--failure-mode=all", "cut", "whole", cwd=tmp_path, **CAP)
+    assert result.err.startswith("warning: cut: the zstd stream is damaged")
+    assert result.stdout == merge("-", input=plain)
 
 
 def test_the_most_sites_that_a_function_can_have():
