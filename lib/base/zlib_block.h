@@ -3,9 +3,11 @@
 
 #include "base/buffer.h"
 
-// Deflate expands by at most 1032 to 1, so a larger claim is damage and need not be allocated.
+enum { DEFLATE_LARGEST_RATIO = 1032 };
+
+// A larger claim is damage, and need not be allocated.
 static inline bool zlib_size_is_possible(uint64_t packed_size, uint64_t plain_size) {
-    return plain_size / 1032 <= packed_size;
+    return plain_size / DEFLATE_LARGEST_RATIO <= packed_size;
 }
 
 enum inflate_result { INFLATE_OK, INFLATE_DAMAGED, INFLATE_NO_MEMORY };

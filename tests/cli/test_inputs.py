@@ -187,6 +187,12 @@ def test_damaged_compressed_inputs_add_nothing(method, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["gzip", "zstd"])
+def test_a_large_compressed_profile_is_read(method):
+    padded = RAW[0].read_bytes() + bytes(70 << 20)
+    assert merge("-", input=pack(method, padded)) == merge(RAW[0])
+
+
+@pytest.mark.parametrize("method", ["gzip", "zstd"])
 def test_a_large_compressed_file_that_is_no_profile_is_refused(method):
     assert (
         "is not a profile" in run("merge", "-", input=pack(method, bytes(70 << 20)), status=1).err
