@@ -73,10 +73,6 @@ bool arguments_add(struct arguments *arguments, const char *word, struct error *
     return add_word(arguments, word, 0, error);
 }
 
-bool arguments_add_text(struct arguments *arguments, struct str text, struct error *error) {
-    return add_text(arguments, text, 1, error);
-}
-
 void arguments_free(struct arguments *arguments) {
     vec_free(&arguments->words);
     arena_free(&arguments->text);

@@ -13,9 +13,7 @@ struct arguments {
     struct arena text; // of the words that came from files
 };
 
-// A word whose file does not exist stays as it is, since a profile's name may start with @.
+// A word whose file does not exist stays as it is, since a profile's name may start with @. In a
+// file, words are separated by white space, with quotes and backslashes as GCC reads them.
 bool arguments_add(struct arguments *arguments, const char *word, struct error *error);
-// Adds the words of a response file: separated by white space, with quotes and backslashes as GCC
-// reads them.
-bool arguments_add_text(struct arguments *arguments, struct str text, struct error *error);
 void arguments_free(struct arguments *arguments);

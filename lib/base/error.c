@@ -1,6 +1,7 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,6 +19,16 @@ void error_set_system(struct error *error, int number, const char *subject) {
     error_set(error, exhausted ? ERROR_RESOURCES : ERROR_FILE, "%s", strerror(number));
     if (subject)
         error_prefix(error, subject);
+}
+
+void error_set_damage(struct error *error, const char *unit, uint64_t place, const char *format,
+                      ...) {
+    char cause[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    error_set(error, ERROR_DAMAGED, "%s (at %s %" PRIu64 ")", cause, unit, place);
 }
 
 void error_prefix(struct error *error, const char *subject) {

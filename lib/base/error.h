@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum error_kind {
     ERROR_NONE,
@@ -22,6 +23,9 @@ void error_set(struct error *error, enum error_kind kind, const char *format, ..
     __attribute__((cold, format(printf, 3, 4)));
 // Gives "SUBJECT: REASON" for an errno value, or the reason alone if `subject` is NULL.
 void error_set_system(struct error *error, int number, const char *subject) __attribute__((cold));
+// Gives an ERROR_DAMAGED that ends with the place, such as "(at line 7)".
+void error_set_damage(struct error *error, const char *unit, uint64_t place, const char *format,
+                      ...) __attribute__((cold, format(printf, 4, 5)));
 // Puts "SUBJECT: " before the text.
 void error_prefix(struct error *error, const char *subject) __attribute__((cold));
 
@@ -29,3 +33,6 @@ void error_prefix(struct error *error, const char *subject) __attribute__((cold)
 #define fail(error, ...) (error_set(error, __VA_ARGS__), false)
 #define fail_system(error, number, subject) (error_set_system(error, number, subject), false)
 #define fail_memory(error) fail(error, ERROR_RESOURCES, "out of memory")
+#define fail_at_offset(error, offset, ...) \
+    (error_set_damage(error, "offset", offset, __VA_ARGS__), false)
+#define fail_at_line(error, line, ...) (error_set_damage(error, "line", line, __VA_ARGS__), false)

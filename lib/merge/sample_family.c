@@ -187,46 +187,38 @@ static bool write_result(void *argument, struct output *output, struct error *er
                         error);
 }
 
-struct sample_profile *sample_family_result(void *shared) {
-    return &((struct shared *)shared)->profile;
+const struct sample_profile *sample_family_result(const void *shared) {
+    return &((const struct shared *)shared)->profile;
 }
 
-struct sample_entry sample_entry_at(const struct sample_profile *profile, size_t index,
-                                    struct buffer *scratch) {
-    const struct sample_function *function = &profile->sums.functions.items[index];
-    const struct sample_node *root = function->tree.nodes;
-    return (struct sample_entry){name_spell(root->name, scratch), root->name->checksum, root->count,
-                                 sample_function_digest(function)};
-}
-
-struct totals sample_totals_of(const struct sample_profile *profile) {
-    struct totals totals = {.functions = sample_entry_count(profile)};
-    VEC_FOR (function, &profile->sums.functions) {
-        struct line_stats stats = node_line_stats(function->tree.nodes, 0);
-        totals.counters += stats.hot_lines;
-        totals.total_count = saturating_add(totals.total_count, stats.sum);
-        totals.max_count = MAX(totals.max_count, stats.largest);
-    }
-    return totals;
-}
-
+// The counts are those of lines, and each context is a function.
 static struct totals totals(const void *argument) {
     const struct shared *shared = argument;
-    struct totals figures = sample_totals_of(&shared->profile);
-    figures.version = shared->merge->encoding == ENCODING_TEXT ? 0 : SAMPLE_VERSION;
+    struct totals figures = {.version =
+                                 shared->merge->encoding == ENCODING_TEXT ? 0 : SAMPLE_VERSION,
+                             .functions = shared->profile.sums.functions.count};
+    VEC_FOR (function, &shared->profile.sums.functions) {
+        struct line_stats stats = node_line_stats(function->tree.nodes, 0);
+        figures.counters += stats.hot_lines;
+        figures.total_count = saturating_add(figures.total_count, stats.sum);
+        figures.max_count = MAX(figures.max_count, stats.largest);
+    }
     return figures;
 }
 
-static bool outline_entry(struct outline *outline, struct sample_entry entry, struct arena *names) {
-    struct outline_function function = {{arena_copy(names, entry.name), entry.name.size},
-                                        entry.total,
-                                        entry.digest,
-                                        (uint32_t)outline->hashes.count,
-                                        1,
-                                        entry.total > 0};
-    exact_sum_add(&outline->total, entry.total);
-    return function.name.data && vec_push(&outline->functions, function) &&
-           vec_push(&outline->hashes, entry.checksum);
+static bool outline_function(struct outline *outline, const struct sample_function *function,
+                             struct buffer *scratch, struct arena *names) {
+    const struct sample_node *root = function->tree.nodes;
+    struct str name = name_spell(root->name, scratch);
+    struct outline_function entry = {.name = {arena_copy(names, name), name.size},
+                                     .total = root->count,
+                                     .digest = sample_function_digest(function),
+                                     .first_hash = (uint32_t)outline->hashes.count,
+                                     .hash_count = 1,
+                                     .is_covered = root->count > 0};
+    exact_sum_add(&outline->total, root->count);
+    return !scratch->failed && entry.name.data && vec_push(&outline->functions, entry) &&
+           vec_push(&outline->hashes, root->name->checksum);
 }
 
 static bool make_outline(void *argument, struct outline *outline, struct error *error) {
@@ -234,10 +226,8 @@ static bool make_outline(void *argument, struct outline *outline, struct error *
     const struct sample_profile *profile = &shared->profile;
     struct buffer scratch = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < sample_entry_count(profile); i++)
-        ok =
-            outline_entry(outline, sample_entry_at(profile, i, &scratch), &shared->outline_names) &&
-            !scratch.failed;
+    VEC_FOR (function, &profile->sums.functions)
+        ok = ok && outline_function(outline, function, &scratch, &shared->outline_names);
     buffer_free(&scratch);
     outline->kind = profile->traits & (TRAIT_CONTEXTS | TRAIT_PROBES);
     VEC_FOR (symbol, &profile->symbols.strings)

@@ -1,6 +1,5 @@
 // Reads the binary and extensible binary forms: their headers, and which part follows which.
 #include "base/zlib_block.h"
-#include "instr/damage.h"
 #include "sample/decoder.h"
 
 #include <inttypes.h>
@@ -40,9 +39,10 @@ static bool check_section(const struct sample_section *section, uint64_t file_si
                           uint64_t *unclaimed, struct decoder *decoder) {
     if (section->size &&
         (section->offset > file_size || section->size > file_size - section->offset)) {
-        damage_set(decoder->error, "offset", file_size,
-                   SAMPLE_TRUNCATED ": a section of %" PRIu64 " bytes starts at offset %" PRIu64,
-                   section->size, section->offset);
+        error_set_damage(decoder->error, "offset", file_size,
+                         SAMPLE_TRUNCATED ": a section of %" PRIu64
+                                          " bytes starts at offset %" PRIu64,
+                         section->size, section->offset);
         return false;
     }
     if (section->size > *unclaimed)
@@ -58,7 +58,8 @@ bool sample_read_sections(struct source *source, section_vec *sections, struct e
         return false;
     uint64_t count = cursor_u64(in), start = in->pos, unclaimed = source->size;
     if (in->failed || count > (source->size - start) / sizeof(struct sample_section)) {
-        damage_set(error, "offset", start, SAMPLE_TRUNCATED ": the list of sections is cut off");
+        error_set_damage(error, "offset", start,
+                         SAMPLE_TRUNCATED ": the list of sections is cut off");
         return false;
     }
     if (!view(source, start, count * sizeof(struct sample_section), &decoder))

@@ -1,16 +1,14 @@
 #include "sample/decoder.h"
 
-#include "instr/damage.h"
-
 void decoder_set_error(struct decoder *decoder, const char *cause) {
     const struct cursor *in = &decoder->in;
     if (in->failed)
         cause = SAMPLE_TRUNCATED;
     if (decoder->is_inflated)
-        damage_set(decoder->error, "offset", decoder->offset,
-                   "%s: at byte %zu of a compressed section", cause, in->pos);
+        error_set_damage(decoder->error, "offset", decoder->offset,
+                         "%s: at byte %zu of a compressed section", cause, in->pos);
     else
-        damage_set(decoder->error, "offset", decoder->offset + in->pos, "%s", cause);
+        error_set_damage(decoder->error, "offset", decoder->offset + in->pos, "%s", cause);
 }
 
 static bool too_deep(struct decoder *decoder) {

@@ -10,7 +10,6 @@ core_sources += files(
   'overlap.c',
   'profile.c',
   'reader.c',
-  'record_edits.c',
   'renaming.c',
   'stage.c',
   'summary.c',

@@ -246,11 +246,6 @@ bool sample_profile_hash(struct sample_profile *profile) {
     return ok;
 }
 
-void sample_profile_scale(struct sample_profile *profile, double factor) {
-    sample_sums_scale(&profile->sums, factor);
-    sort_functions(profile);
-}
-
 static uint64_t digest_name(uint64_t digest, const struct sample_name *name) {
     for (size_t i = 0; i < name->frame_count; i++)
         digest = hash_word(digest_name(digest, name->frames[i].function), name->frames[i].location);

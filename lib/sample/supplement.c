@@ -1,8 +1,8 @@
 #include "sample/supplement.h"
 
 #include "base/name_hash.h"
+#include "instr/profile_edits.h"
 #include "instr/summary.h"
-#include "sample/record_edits.h"
 
 #include <md5.h>
 

@@ -10,7 +10,6 @@
 //
 // Names need not be mangled, so they may hold spaces and colons.
 #include "base/text.h"
-#include "instr/damage.h"
 #include "sample/reader.h"
 
 #define EXPECTED_HEAD "Expected 'mangled_name:NUM:NUM', found "
@@ -28,8 +27,8 @@ struct parser {
 };
 
 static bool reject(struct parser *parser, const char *cause) {
-    damage_set(parser->error, "line", parser->number, "%s%.*s", cause,
-               (int)MIN(parser->line.size, MOST_QUOTED), parser->line.data);
+    error_set_damage(parser->error, "line", parser->number, "%s%.*s", cause,
+                     (int)MIN(parser->line.size, MOST_QUOTED), parser->line.data);
     return false;
 }
 
@@ -246,7 +245,7 @@ static bool parse_lines(struct parser *parser, struct lines *lines) {
     while (lines->rest.size) {
         parser->number = ++lines->number;
         if (parser->number == nul_line) {
-            damage_set(parser->error, "line", nul_line, "Found a NUL byte in a text profile");
+            error_set_damage(parser->error, "line", nul_line, "Found a NUL byte in a text profile");
             return false;
         }
         if (!parse_line(parser, text_split(&lines->rest, lines->ending)))

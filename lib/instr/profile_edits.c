@@ -1,5 +1,5 @@
 // A profile shows its arrays as constant, but they are the merge's own and lie on the heap.
-#include "sample/record_edits.h"
+#include "instr/profile_edits.h"
 
 bool profile_mark_pseudo(struct profile *profile, uint32_t id, uint64_t mark) {
     struct slot *slot = (struct slot *)&profile->slots[id];
