@@ -19,7 +19,7 @@ struct progress {
 };
 
 void progress_start(struct progress *progress, const struct input *inputs, size_t count);
-// For merge_options.on_input.
-void progress_advance(void *progress, const struct input *input);
+// For merge_options.on_input, with the bar as its argument.
+void progress_advance(void *argument, const struct input *input);
 // Erases the bar.
 void progress_stop(struct progress *progress);

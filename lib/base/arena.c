@@ -45,9 +45,11 @@ char *arena_copy(struct arena *arena, struct str text) {
 }
 
 bool arena_warm(struct arena *arena, size_t size) {
-    if ((size > arena->left || !arena->next) && !add_block(arena, size))
+    char *room = take(arena, size);
+    if (!room)
         return false;
-    memset(arena->next, 0, size);
+    arena->next = memset(room, 0, size);
+    arena->left += size;
     return true;
 }
 

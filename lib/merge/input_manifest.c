@@ -66,8 +66,8 @@ static bool add_entry(struct input_list *list, const char *manifest,
     put_path(path, manifest, entry->path, false);
     if (path->failed)
         return fail_memory(error);
-    if (access(path->data, F_OK) == 0)
-        return input_list_add(list, str_from(path->data), entry->weight, error);
+    if (access(buffer_str(path).data, F_OK) == 0)
+        return input_list_add(list, str_from(buffer_str(path).data), entry->weight, error);
     if (!strpbrk(entry->path, GLOB_CHARACTERS))
         return fail_system(error, errno, path->data);
     put_path(path, manifest, entry->path, true);

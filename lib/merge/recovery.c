@@ -18,7 +18,7 @@ bool claim_release(const char *claimed, const char *path, struct error *error) {
 }
 
 bool claims_sync(const struct journal *journal, struct error *error) {
-    struct str synced = {0};
+    struct str synced = STR("");
     VEC_FOR (path, &journal->paths) {
         struct str directory = {*path, (size_t)(strrchr(*path, '/') + 1 - *path)};
         if (!str_equal(directory, synced) && !sync_directory_of(*path) && errno != ENOENT &&
