@@ -75,12 +75,12 @@ static inline struct raw_entry raw_record_read(const struct raw_record_format *f
     function->name_size = 0;
     function->name_hash = load_u64(at, swap);
     function->hash = load_u64(at + 8, swap);
-    function->shape = (struct shape){
-        .counters = load_u32(at + format->counters, swap),
-        .bitmap_size = has_bitmap ? load_u32(at + format->bitmap_size, swap) : 0,
-        .sites = {load_u16(sites, swap), load_u16(sites + 2, swap),
-                  format->site_kinds > VALUE_VTABLE ? load_u16(sites + 4, swap) : 0},
-    };
+    struct shape *shape = &function->shape;
+    shape->counters = load_u32(at + format->counters, swap);
+    shape->bitmap_size = has_bitmap ? load_u32(at + format->bitmap_size, swap) : 0;
+    for (size_t kind = 0; kind < VALUE_KINDS; kind++)
+        shape->sites[kind] = kind < format->site_kinds ? load_u16(sites + 2 * kind, swap) : 0;
+    shape->is_pseudo = false;
     return (struct raw_entry){function, raw_load_pointer(format, at + format->counters_pointer),
                               has_bitmap ? raw_load_pointer(format, at + format->bitmap_pointer)
                                          : 0};

@@ -112,20 +112,20 @@ static struct function *next_function(struct raw_layout *layout) {
 }
 
 // The entry is for the next function, with offsets in the sections. `place` is for errors.
-static inline bool add_entry(struct raw_layout *layout, struct raw_entry entry, uint64_t place,
-                             struct error *error) {
+static inline bool add_entry(struct raw_layout *layout, const struct raw_entry *entry,
+                             uint64_t place, struct error *error) {
     const struct raw_header *header = &layout->header;
-    struct shape *shape = &entry.function->shape;
+    struct shape *shape = &entry->function->shape;
     unsigned width = header->counter_size;
     bool is_temporal = header->version_word & FLAG_TEMPORAL;
     uint32_t timestamp = is_temporal ? TIMESTAMP_SIZE / width : 0;
     if (shape->counters <= timestamp)
         return fail_at_offset(error, place, MALFORMED "number of counters is zero");
-    if (!check_extent("counter", "counters", entry.counters, shape->counters, width,
+    if (!check_extent("counter", "counters", entry->counters, shape->counters, width,
                       header->counters.size, place, error))
         return false;
     shape->counters -= timestamp;
-    struct raw_copy counters = {entry.counters + (uint64_t)timestamp * width, layout->counters,
+    struct raw_copy counters = {entry->counters + (uint64_t)timestamp * width, layout->counters,
                                 shape->counters, (uint32_t)layout->functions.count};
     if (!grow_total(&layout->counters, shape->counters, header->counters.size / width, place,
                     error))
@@ -133,8 +133,8 @@ static inline bool add_entry(struct raw_layout *layout, struct raw_entry entry, 
     bool ok = add_copy(&layout->counter_copies, counters, width, !is_temporal);
 
     if (shape->bitmap_size) {
-        struct raw_copy bitmap = {entry.bitmap, layout->bitmap_bytes, .count = shape->bitmap_size};
-        if (!check_extent("bitmap", "bitmap bytes", entry.bitmap, shape->bitmap_size, 1,
+        struct raw_copy bitmap = {entry->bitmap, layout->bitmap_bytes, .count = shape->bitmap_size};
+        if (!check_extent("bitmap", "bitmap bytes", entry->bitmap, shape->bitmap_size, 1,
                           header->bitmaps.size, place, error) ||
             !grow_total(&layout->bitmap_bytes, shape->bitmap_size, header->bitmaps.size, place,
                         error))
@@ -164,7 +164,7 @@ static bool add_own_records(struct raw_layout *layout, struct error *error) {
         uint64_t base = format->is_relative ? at : 0;
         entry.counters = raw_wrap(format, entry.counters + base - header->counters_delta);
         entry.bitmap = raw_wrap(format, entry.bitmap + base - header->bitmap_delta);
-        if (!add_entry(layout, entry, header->records.offset + at, error))
+        if (!add_entry(layout, &entry, header->records.offset + at, error))
             return false;
     }
     return true;
@@ -181,7 +181,7 @@ static bool add_described(struct raw_layout *layout, struct raw_entry entry, uin
     if (entry.counters >= layout->header.counters.size || is_claimed[entry.counters])
         return true;
     is_claimed[entry.counters] = true;
-    return add_entry(layout, entry, layout->header.offset, error);
+    return add_entry(layout, &entry, layout->header.offset, error);
 }
 
 static bool add_binary_functions(struct raw_layout *layout, struct error *error) {

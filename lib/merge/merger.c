@@ -7,7 +7,11 @@
 enum {
     FILE_COST = 32 << 10, // opening a file takes about as long as reading this much
     COST_PER_THREAD = 512 << 10,
-    CHUNKS_PER_THREAD = 32, // threads take chunks as they go, and so end close together
+    // Threads take chunks as they go, and so end close together. But neighbours in a list are often
+    // runs of one binary, and in chunks that are too small, threads would wait for the same layout.
+    MOST_CHUNKS_PER_THREAD = 32,
+    FEWEST_CHUNKS_PER_THREAD = 8,
+    SMALL_CHUNK = 4 << 20,
     SPARE_DESCRIPTORS = 16,
     MAX_INPUTS = INT32_MAX,
 };
@@ -109,7 +113,9 @@ struct chunks {
 };
 
 static bool split(struct chunks *chunks, size_t count, unsigned threads) {
-    uint64_t target = cost_of(chunks->inputs, count) / threads / CHUNKS_PER_THREAD, cost = 0;
+    uint64_t share = cost_of(chunks->inputs, count) / threads, cost = 0;
+    uint64_t target =
+        MAX(share / MOST_CHUNKS_PER_THREAD, MIN(share / FEWEST_CHUNKS_PER_THREAD, SMALL_CHUNK));
     for (size_t i = 0; i < count; i++) {
         cost = saturating_add(cost, cost_of(&chunks->inputs[i], 1));
         if (cost < target && i + 1 < count)
