@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { MAX_NESTING = 32 };
+enum { MAX_NESTING = 32, MAX_FILES = 100000 };
 
 static bool add_word(struct arguments *arguments, const char *word, unsigned depth,
                      struct error *error);
@@ -61,6 +61,9 @@ static bool add_word(struct arguments *arguments, const char *word, unsigned dep
     if (depth == MAX_NESTING)
         return fail(error, ERROR_USAGE, "%s: response files nest more than %d deep, or in a circle",
                     word + 1, MAX_NESTING);
+    if (++arguments->files > MAX_FILES)
+        return fail(error, ERROR_USAGE, "%s: more than %d response files are named", word + 1,
+                    MAX_FILES);
     struct buffer contents = {0};
     struct lines lines;
     bool ok = lines_load(word + 1, &contents, &lines, error) &&

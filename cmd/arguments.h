@@ -10,6 +10,7 @@ typedef VEC(const char *) word_vec;
 // All zeros is an empty one.
 struct arguments {
     word_vec words;
+    size_t files;      // how many have been read
     struct arena text; // of the words that came from files
 };
 

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, LONG_STREAM = 16 << 20, MAX_TEXT_FILE = 1 << 30 };
 
 static bool is_standard_input(const char *path) {
     return strcmp(path, "-") == 0;
@@ -20,8 +20,9 @@ static int open_for_reading(const char *path) {
     return open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 }
 
-static bool read_to_end(int fd, struct buffer *contents, struct error *error) {
-    for (;;) {
+// Stops early once it holds `enough`.
+static bool read_to_end(int fd, size_t enough, struct buffer *contents, struct error *error) {
+    while (contents->size < enough) {
         char *room = buffer_room(contents, 64 << 10);
         if (!room)
             return fail_memory(error);
@@ -33,6 +34,17 @@ static bool read_to_end(int fd, struct buffer *contents, struct error *error) {
         else if (!retry_is_due(fd, POLLIN))
             return fail_system(error, errno, NULL);
     }
+    return true;
+}
+
+// A stream may be endless, as /dev/zero is. If its start is no profile, the rest cannot matter.
+static bool read_stream(int fd, struct buffer *contents, struct error *error) {
+    if (!read_to_end(fd, LONG_STREAM, contents, error))
+        return false;
+    struct str start = buffer_str(contents);
+    return start.size < LONG_STREAM ||
+           (!is_packed(start) && format_detect(start) == FORMAT_UNKNOWN) ||
+           read_to_end(fd, SIZE_MAX, contents, error);
 }
 
 static bool read_exactly(int fd, uint64_t offset, size_t size, char *to, struct error *error) {
@@ -67,7 +79,7 @@ bool source_open(struct source *source, const char *path, struct error *error) {
         source->has_fd = true;
         return source_unpack(source, error);
     }
-    ok = ok && read_to_end(fd, &source->storage, error);
+    ok = ok && read_stream(fd, &source->storage, error);
     close(fd);
     if (ok)
         source_open_memory(source, buffer_str(&source->storage));
@@ -170,7 +182,9 @@ bool file_read_all(const char *path, struct buffer *contents, struct error *erro
     int fd = open_for_reading(path);
     if (fd < 0)
         return fail_system(error, errno, path);
-    bool ok = read_to_end(fd, contents, error);
+    bool ok = read_to_end(fd, MAX_TEXT_FILE + 1, contents, error) &&
+              (contents->size <= MAX_TEXT_FILE ||
+               fail(error, ERROR_UNSUPPORTED, "it is larger than the limit of 1 GiB"));
     close(fd);
     if (!ok)
         error_prefix(error, path);

@@ -59,5 +59,5 @@ bool source_copy(struct source *source, uint64_t offset, size_t size, void *to,
 
 bool source_format(struct source *source, enum format *format, struct error *error);
 
-// Appends a whole file ("-": standard input) to `contents`. Errors name the file.
+// Appends a whole file ("-": standard input) of up to 1 GiB to `contents`. Errors name the file.
 bool file_read_all(const char *path, struct buffer *contents, struct error *error);

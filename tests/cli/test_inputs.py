@@ -197,3 +197,10 @@ def test_a_large_compressed_file_that_is_no_profile_is_refused(method):
     assert (
         "is not a profile" in run("merge", "-", input=pack(method, bytes(70 << 20)), status=1).err
     )
+
+
+def test_endless_inputs_end(tmp_path):
+    assert "unrecognized" in run("merge", "/dev/zero", status=1).err
+    for level in range(30):
+        (tmp_path / str(level)).write_text(f"@{level + 1} @{level + 1}")
+    assert "response files" in run("merge", "@0", cwd=tmp_path, status=1).err
