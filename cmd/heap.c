@@ -6,9 +6,12 @@
 #include "base/pool.h"
 
 #include <malloc.h>
+#include <stdint.h>
+#include <unistd.h>
 
 enum {
-    SMALL_JOB = 1 << 20, // stays on small pages, which are quicker to clear
+    HUGE_PAGE = 2 << 20,
+    SMALL_JOB = 640 << 10, // stays on small pages, which are quicker to clear
     HUGE_HEAP = 64 << 20,
     LARGEST_BLOCK = 16 << 20, // larger ones are mapped, and so can grow without being copied
     DEFAULT_MAPPINGS = 65536,
@@ -20,12 +23,15 @@ void heap_prepare(void) {
     mallopt(M_ARENA_MAX, (int)(pool_available_threads() + THREADS_PER_HEAP - 1) / THREADS_PER_HEAP);
     mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK);
     mallopt(M_TRIM_THRESHOLD, 2 * HUGE_HEAP);
-    // Allocating marks the address range for huge pages. It stays so when it is freed, untouched.
     mallopt(M_MMAP_MAX, 0);
-    void *volatile small = array_allocate(SMALL_JOB, 1), *volatile huge =
-                                                             array_allocate(HUGE_HEAP, 1);
+    // The heap starts at a random address. What is skipped here is never touched.
+    static void *volatile skipped;
+    skipped = malloc(-((uintptr_t)sbrk(0) + SMALL_JOB) % HUGE_PAGE + 1);
+    // Allocating marks the address range for huge pages. It stays so when it is freed, untouched.
+    void *volatile small = malloc(SMALL_JOB), *volatile huge = array_allocate(HUGE_HEAP, 1);
     mallopt(M_MMAP_MAX, DEFAULT_MAPPINGS);
     free(huge);
     free(small);
+    (void)skipped;
 #endif
 }
