@@ -17,7 +17,7 @@
 //     traces      u64 traces, u64 traces seen; for each: u64 weight, u64 length, the name hashes
 #pragma once
 
-#include <stdint.h>
+#include "base/bytes.h"
 
 // The version in which each part first appears.
 enum {
@@ -47,7 +47,11 @@ enum indexed_word {
     INDEXED_MAX_WORDS,
 };
 
-enum { INDEXED_ITEM_HEADER_SIZE = 24, INDEXED_CHAIN_HEADER_SIZE = 2 };
+enum {
+    INDEXED_ITEM_HEADER_SIZE = 24,
+    INDEXED_RECORD_HEADER_SIZE = 16,
+    INDEXED_CHAIN_HEADER_SIZE = 2
+};
 
 static inline unsigned indexed_header_words(uint32_t version) {
     return version >= INDEXED_VTABLES      ? WORD_VTABLES + 1
@@ -55,4 +59,13 @@ static inline unsigned indexed_header_words(uint32_t version) {
            : version >= INDEXED_BINARY_IDS ? WORD_BINARY_IDS + 1
            : version >= INDEXED_MEMPROF    ? WORD_MEMPROF + 1
                                            : WORD_BUCKETS + 1;
+}
+
+// From version 2 on, and without the value blob.
+static inline uint64_t indexed_record_size(uint32_t version, uint64_t counters,
+                                           uint64_t bitmap_size) {
+    uint64_t size = INDEXED_RECORD_HEADER_SIZE + 8 * counters;
+    if (version >= INDEXED_PACKED_BITMAPS)
+        return size + 16 + round_up_8(bitmap_size);
+    return version >= INDEXED_BITMAPS ? size + 8 + 8 * bitmap_size : size;
 }

@@ -3,6 +3,7 @@
 #include "instr/binary_ids.h"
 #include "instr/damage.h"
 #include "instr/indexed_format.h"
+#include "instr/indexed_stretch.h"
 #include "instr/name_blocks.h"
 #include "instr/reader.h"
 #include "instr/value_blob.h"
@@ -17,9 +18,8 @@ enum { SMALLEST_ITEM = INDEXED_ITEM_HEADER_SIZE + 1 + 16 };
 
 struct indexed_state {
     uint64_t header[INDEXED_MAX_WORDS];
-    uint64_t offset;     // of the next item, or of the count before it
-    uint64_t names_left; // in the file
-    uint32_t chain_left; // in this bucket
+    struct indexed_place place;
+    struct stretches stretches;
     bool ended;
 };
 
@@ -40,34 +40,36 @@ static bool fits(uint64_t offset, uint64_t count, uint64_t width, uint64_t end) 
 static bool skip_summary(struct reader *reader, struct error *error) {
     struct indexed_state *state = reader->state;
     uint64_t sizes[2];
-    if (!read_words(reader->source, state->offset, 2, sizes, error))
+    if (!read_words(reader->source, state->place.offset, 2, sizes, error))
         return false;
     uint64_t words = saturating_add(sizes[0], saturating_multiply(sizes[1], 3));
-    if (!fits(state->offset + sizeof sizes, words, 8, reader->source->size))
-        return fail_at_offset(error, state->offset, TRUNCATED "the summary overruns the file");
-    state->offset += sizeof sizes + 8 * words;
+    if (!fits(state->place.offset + sizeof sizes, words, 8, reader->source->size))
+        return fail_at_offset(error, state->place.offset,
+                              TRUNCATED "the summary overruns the file");
+    state->place.offset += sizeof sizes + 8 * words;
     return true;
 }
 
 static bool read_bucket_sizes(struct reader *reader, struct error *error) {
     struct indexed_state *state = reader->state;
     uint64_t table = state->header[WORD_BUCKETS], sizes[2];
-    if (table < state->offset || table % 8)
+    if (table < state->place.offset || table % 8)
         return fail_at_offset(error, 8 * (uint64_t)WORD_BUCKETS,
                               BAD_HEADER "the bucket table is misplaced");
     if (!read_words(reader->source, table, 2, sizes, error))
         return false;
     if (!fits(table + sizeof sizes, sizes[0], 8, reader->source->size))
         return fail_at_offset(error, table, TRUNCATED "the bucket table overruns the file");
-    state->names_left = sizes[1];
-    if (fits(state->offset, sizes[1], SMALLEST_ITEM, table))
+    state->place.names_left = sizes[1];
+    if (fits(state->place.offset, sizes[1], SMALLEST_ITEM, table))
         reader->stated_functions = sizes[1];
+    stretches_start(&state->stretches, reader, table, sizes[1]);
     return true;
 }
 
 static bool indexed_open(struct reader *reader, struct error *error) {
     struct indexed_state *state = reader->state;
-    *state = (struct indexed_state){0};
+    *state = (struct indexed_state){.stretches = state->stretches};
     if (!read_words(reader->source, 0, WORD_VERSION + 1, state->header, error) ||
         !reader_note_header(reader, state->header[WORD_VERSION], error))
         return false;
@@ -83,7 +85,7 @@ static bool indexed_open(struct reader *reader, struct error *error) {
     if (state->header[WORD_HASH_TYPE])
         return fail_at_offset(error, 8 * (uint64_t)WORD_HASH_TYPE,
                               "unsupported instrumentation profile hash type");
-    state->offset = 8 * (uint64_t)words;
+    state->place.offset = 8 * (uint64_t)words;
     if (version >= INDEXED_SUMMARY)
         for (int left = reader->facts.flags & FLAG_CONTEXT_SENSITIVE ? 2 : 1; left; left--)
             if (!skip_summary(reader, error))
@@ -185,30 +187,31 @@ static inline uint64_t item_size(struct str bytes, size_t lead) {
 static bool read_items(struct reader *reader, struct payload *payload, struct error *error) {
     struct indexed_state *state = reader->state;
     struct str view = STR("");
-    while (state->names_left && reader->functions.count < BATCH_SIZE) {
-        size_t lead = (size_t)INDEXED_CHAIN_HEADER_SIZE * !state->chain_left;
+    while (state->place.names_left && reader->functions.count < BATCH_SIZE) {
+        size_t lead = (size_t)INDEXED_CHAIN_HEADER_SIZE * !state->place.chain_left;
         uint64_t size = item_size(view, lead);
-        if (size > state->header[WORD_BUCKETS] - state->offset)
-            return fail_at_offset(error, state->offset,
+        if (size > state->header[WORD_BUCKETS] - state->place.offset)
+            return fail_at_offset(error, state->place.offset,
                                   MALFORMED "a function overruns the payload");
         if (size > view.size) {
             if (reader->functions.count)
                 break;
-            if (!source_view(reader->source, state->offset, size, &view, error))
+            if (!source_view(reader->source, state->place.offset, size, &view, error))
                 return false;
             continue;
         }
         // Without a branch: chains are so short that their ends cannot be predicted.
-        state->chain_left |= load_le16(view.data) & -(uint32_t)(lead > 0);
-        if (!state->chain_left)
-            return fail_at_offset(error, state->offset, MALFORMED "a bucket has no functions");
+        state->place.chain_left |= load_le16(view.data) & -(uint32_t)(lead > 0);
+        if (!state->place.chain_left)
+            return fail_at_offset(error, state->place.offset,
+                                  MALFORMED "a bucket has no functions");
         struct str item = {view.data + lead, (size_t)size - lead};
-        if (!read_item(reader, item, state->offset + lead, view.size - lead, payload, error))
+        if (!read_item(reader, item, state->place.offset + lead, view.size - lead, payload, error))
             return false;
         view = str_skip(view, (size_t)size);
-        state->offset += size;
-        state->chain_left--;
-        state->names_left--;
+        state->place.offset += size;
+        state->place.chain_left--;
+        state->place.names_left--;
     }
     return true;
 }
@@ -249,8 +252,8 @@ static bool read_traces(struct reader *reader, uint64_t offset, struct error *er
 static bool read_trailer(struct reader *reader, struct error *error) {
     const struct indexed_state *state = reader->state;
     const uint64_t *header = state->header;
-    if (state->chain_left || round_up_8(state->offset) != header[WORD_BUCKETS])
-        return fail_at_offset(error, state->offset,
+    if (state->place.chain_left || round_up_8(state->place.offset) != header[WORD_BUCKETS])
+        return fail_at_offset(error, state->place.offset,
                               MALFORMED "the payload does not end with its last function");
     uint32_t version = reader->facts.version;
     bool has_ids = version >= INDEXED_BINARY_IDS, has_vtables = version >= INDEXED_VTABLES;
@@ -276,17 +279,27 @@ static bool read_trailer(struct reader *reader, struct error *error) {
 static enum read_result indexed_read(struct reader *reader, struct batch *batch,
                                      struct payload *payload, struct error *error) {
     struct indexed_state *state = reader->state;
-    if (!state->names_left) {
+    if (!state->place.names_left) {
         bool ok = state->ended || read_trailer(reader, error);
         state->ended = true;
         return ok ? READ_END : READ_FAILED;
     }
+    if (!stretch_take(&state->stretches, reader, &state->place, batch, payload, error))
+        return READ_FAILED;
+    if (batch->count)
+        return READ_MORE;
+    struct indexed_place from = state->place;
     if (!read_items(reader, payload, error))
         return READ_FAILED;
     *batch = (struct batch){reader->functions.items, reader->functions.count,
                             .name_hashes = NAME_HASHES_CLAIMED};
-    return READ_MORE;
+    return stretch_learn(&state->stretches, reader, from, state->place, batch, error) ? READ_MORE
+                                                                                      : READ_FAILED;
+}
+
+static void indexed_free(struct reader *reader) {
+    stretches_free(&((struct indexed_state *)reader->state)->stretches, reader);
 }
 
 const struct reader_format indexed_format = {sizeof(struct indexed_state), indexed_open,
-                                             .read = indexed_read};
+                                             indexed_read, indexed_free};

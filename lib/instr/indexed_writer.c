@@ -34,11 +34,7 @@ struct writer {
 
 static uint64_t record_size(const struct writer *writer, const struct record *record) {
     const struct shape *shape = &record->function->shape;
-    uint64_t size = 16 + 8 * (uint64_t)shape->counters;
-    if (writer->version >= INDEXED_PACKED_BITMAPS)
-        size += 16 + round_up_8(shape->bitmap_size);
-    else if (writer->version >= INDEXED_BITMAPS)
-        size += 8 + 8 * (uint64_t)shape->bitmap_size;
+    uint64_t size = indexed_record_size(writer->version, shape->counters, shape->bitmap_size);
     return size + (shape_sites(shape) ? value_blob_size(record, writer->value_kinds)
                                       : VALUE_BLOB_HEADER_SIZE);
 }

@@ -6,6 +6,7 @@ core_sources += files(
   'context.c',
   'correlator.c',
   'indexed_reader.c',
+  'indexed_stretch.c',
   'indexed_writer.c',
   'kinds.c',
   'name_blocks.c',

@@ -110,7 +110,8 @@ static bool load_block(void *argument, size_t index, struct error *error) {
     struct name_block **block = &loader->section->blocks.items[index];
 
     uint64_t key =
-        cache ? hash_bytes(stored->whole.data, stored->whole.size) | NAME_BLOCK_KEY_BIT : 0;
+        cache ? cache_key(hash_bytes(stored->whole.data, stored->whole.size), CACHED_NAME_BLOCK)
+              : 0;
     *block = (struct name_block *)cache_acquire(cache, key, NULL);
     if (*block) {
         if (str_equal((struct str){(*block)->bytes.data, (*block)->stored_size}, stored->whole))

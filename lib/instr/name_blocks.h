@@ -8,10 +8,6 @@
 #include "base/memory.h"
 #include "base/pool.h"
 
-// Blocks share their cache with raw layouts. Only their keys have this bit, so that no file can be
-// made to fetch the one as the other.
-#define NAME_BLOCK_KEY_BIT UINT64_C(1)
-
 struct name_block {
     struct cached cached;
     struct buffer bytes; // the block as stored, then its plain text if that differs

@@ -207,7 +207,7 @@ static bool read_body(struct reader *reader, struct str binary_ids, const struct
         if (!raw_layout_key(reader->source, &state->header, binary_ids, attempt > 0, &key, error))
             return false;
         struct cached *cached =
-            cache_acquire(cache, key & ~NAME_BLOCK_KEY_BIT, &state->spare->cached);
+            cache_acquire(cache, cache_key(key, CACHED_LAYOUT), &state->spare->cached);
         if (cached == &state->spare->cached)
             break;
         state->layout = (struct raw_layout *)cached;

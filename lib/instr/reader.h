@@ -21,7 +21,15 @@ struct batch {
     const run_vec *runs; // their slots, if the reader knows them already
 };
 
-// Places a raw layout's functions, once for all the files that share it.
+// Three sorts of thing share the cache. Their keys differ, so that no file can be made to fetch one
+// as another.
+enum cached_sort { CACHED_LAYOUT, CACHED_NAME_BLOCK, CACHED_STRETCH };
+
+static inline uint64_t cache_key(uint64_t hash, enum cached_sort sort) {
+    return (hash & ~UINT64_C(3)) | sort;
+}
+
+// Places the functions of a layout or stretch, once for all the files that share it.
 typedef bool layout_binder(void *argument, const struct batch *batch, run_vec *runs,
                            struct error *error);
 

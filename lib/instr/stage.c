@@ -47,12 +47,14 @@ static bool bind_layout(void *argument, const struct batch *batch, run_vec *runs
                         struct error *error) {
     struct stage *stage = argument;
     bool ok = place(stage, *batch, runs, error);
-    stage->placer.exclusive_nanoseconds = 0; // the reader counts the whole of a layout
-    // This scratch space is as large as the binary, and may never be needed again.
-    placer_shrink(&stage->placer);
-    vec_free(&stage->renamed);
     cache_raise_budget(stage->setup->cache,
                        LAYOUT_BUDGET_FACTOR * catalog_bytes(stage->setup->catalog));
+    if (stage->reader.facts.format == FORMAT_RAW) {
+        stage->placer.exclusive_nanoseconds = 0; // the reader counts the whole of a layout
+        // This scratch space is as large as the binary, and may never be needed again.
+        placer_shrink(&stage->placer);
+        vec_free(&stage->renamed);
+    }
     return ok;
 }
 
