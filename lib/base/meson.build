@@ -3,6 +3,8 @@ core_sources += files(
   'buffer.c',
   'cache.c',
   'error.c',
+  'fingerprint.c',
+  'fingerprint_avx2.c',
   'format.c',
   'histogram.c',
   'memory.c',

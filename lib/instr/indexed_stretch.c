@@ -1,17 +1,15 @@
 #include "instr/indexed_stretch.h"
 
+#include "base/fingerprint.h"
 #include "instr/indexed_format.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 struct stretch {
     struct cached cached;
     uint32_t version;
     struct indexed_place from, to;
     size_t records;
-    VEC(uint32_t) counters;    // their offsets within the stretch
-    XXH128_hash_t fingerprint; // of its bytes, with the counters set to zero
+    VEC(uint32_t) counters;         // their offsets within the stretch
+    struct fingerprint fingerprint; // of its bytes, with the counters set to zero
     run_vec runs;
 };
 
@@ -61,7 +59,7 @@ void stretches_start(struct stretches *stretches, struct reader *reader, uint64_
 
 // Gives the fingerprint of `bytes`. `counts` may be NULL; `any` gets the OR of them all.
 static bool examine(struct buffer *scratch, const struct stretch *stretch, const char *bytes,
-                    uint64_t *counts, uint64_t *any, XXH128_hash_t *fingerprint) {
+                    uint64_t *counts, uint64_t *any, struct fingerprint *fingerprint) {
     size_t size = (size_t)(stretch->to.offset - stretch->from.offset);
     buffer_clear(scratch);
     char *copy = buffer_room(scratch, size);
@@ -78,7 +76,7 @@ static bool examine(struct buffer *scratch, const struct stretch *stretch, const
             counts[i] = value;
     }
     *any = all;
-    *fingerprint = XXH3_128bits(copy, size);
+    *fingerprint = fingerprint_of(copy, size);
     return true;
 }
 
@@ -102,13 +100,13 @@ bool stretch_take(struct stretches *stretches, struct reader *reader, struct ind
                      error))
         return false;
     uint64_t any;
-    XXH128_hash_t fingerprint;
+    struct fingerprint fingerprint;
     if (!vec_reserve(&payload->counts, stretch->counters.count) ||
         !examine(&stretches->scratch, stretch, view.data,
                  payload->counts.items + payload->counts.count, &any, &fingerprint))
         return fail_memory(error);
     // A pseudo count changes a function's shape.
-    if (any > COUNT_LIMIT || !XXH128_isEqual(fingerprint, stretch->fingerprint))
+    if (any > COUNT_LIMIT || !fingerprint_equal(fingerprint, stretch->fingerprint))
         return true;
     payload->counts.count += stretch->counters.count;
     *place = stretch->to;
