@@ -23,7 +23,8 @@ struct input {
     struct str memory;    // its bytes, if `data` is not NULL
     const char *location; // where the file is, if not at `path`
     uint64_t weight;
-    uint64_t size; // a guess, for sharing out the work
+    uint64_t size;        // a guess, for sharing out the work
+    bool is_regular_file; // if that is known: opening a pipe early would disturb its writer
 
     // For those who make the list.
     uint32_t share;   // 1 + the index of the share that it belongs to, or 0

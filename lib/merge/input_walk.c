@@ -49,6 +49,7 @@ static bool look_at_paths(void *argument, size_t task, struct error *error) {
         }
         look->sightings[i] = (struct sighting){
             {status.st_dev, status.st_ino}, .mode = is_standard_input ? S_IFIFO : status.st_mode};
+        input->is_regular_file = S_ISREG(look->sightings[i].mode);
         input->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : ASSUMED_STREAM_SIZE;
     }
     return true;

@@ -1,5 +1,6 @@
 #include "merge/merger.h"
 
+#include "merge/readahead.h"
 #include "merge/worker.h"
 
 #include <sys/resource.h>
@@ -132,10 +133,14 @@ static bool read_chunks(void *argument, size_t lane, struct error *error) {
     struct chunks *chunks = argument;
     struct worker *worker = take_worker(chunks->merger);
     bool ok = worker || fail_memory(error);
-    for (size_t chunk; ok && (chunk = chunks->next++) < chunks->ends.count;)
-        for (size_t i = chunk ? chunks->ends.items[chunk - 1] : 0;
-             ok && i < chunks->ends.items[chunk]; i++)
+    struct readahead readahead = {0};
+    for (size_t chunk; ok && (chunk = chunks->next++) < chunks->ends.count;) {
+        size_t start = chunk ? chunks->ends.items[chunk - 1] : 0, end = chunks->ends.items[chunk];
+        if (chunks->ends.count > 1)
+            readahead_chunk(&readahead, chunks->inputs + start, end - start);
+        for (size_t i = start; ok && i < end; i++)
             ok = worker_add(worker, &chunks->inputs[i], (uint32_t)(chunks->first_index + i), error);
+    }
     if (!ok)
         chunks->next = chunks->ends.count;
     if (worker)

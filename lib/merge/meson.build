@@ -8,6 +8,7 @@ core_sources += files(
   'manifest.c',
   'merger.c',
   'output_lock.c',
+  'readahead.c',
   'receipts.c',
   'recovery.c',
   'sample_family.c',
