@@ -23,13 +23,13 @@ struct input {
     struct str memory;    // its bytes, if `data` is not NULL
     const char *location; // where the file is, if not at `path`
     uint64_t weight;
-    uint64_t size;        // a guess, for sharing out the work
-    bool is_regular_file; // if that is known: opening a pipe early would disturb its writer
+    uint64_t size; // a guess, for sharing out the work
 
     // For those who make the list.
-    uint32_t share;   // 1 + the index of the share that it belongs to, or 0
-    uint32_t file;    // 1 + the index of its claimed file, or 0
-    bool was_matched; // by a glob, and so not named
+    uint32_t share;       // 1 + the index of the share that it belongs to, or 0
+    uint32_t file;        // 1 + the index of its claimed file, or 0
+    bool was_matched;     // by a glob, and so not named
+    bool is_regular_file; // if that is known: opening a pipe early would disturb its writer
 
     // Set by the merger, which owns what they point to. It passes over an input that has a status.
     enum input_status status;
