@@ -7,6 +7,7 @@
 
 #include <malloc.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum {
@@ -24,6 +25,9 @@ void heap_prepare(void) {
     mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK);
     mallopt(M_TRIM_THRESHOLD, 2 * HUGE_HEAP);
     mallopt(M_MMAP_MAX, 0);
+    // Meson sets this for every test, and malloc would then fill the whole range, twice.
+    const char *filler = getenv("MALLOC_PERTURB_");
+    mallopt(M_PERTURB, 0);
     // The heap starts at a random address. What is skipped here is never touched.
     static void *volatile skipped;
     skipped = malloc(-((uintptr_t)sbrk(0) + SMALL_JOB) % HUGE_PAGE + 1);
@@ -33,5 +37,7 @@ void heap_prepare(void) {
     free(huge);
     free(small);
     (void)skipped;
+    if (filler)
+        mallopt(M_PERTURB, (int)strtol(filler, NULL, 0));
 #endif
 }
