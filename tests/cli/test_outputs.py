@@ -62,6 +62,15 @@ def test_stats():
     assert float(figures["reading"]) > 0 and float(figures["peak memory"]) > 0
 
 
+def test_malloc_perturb_does_not_fill_the_reserved_heap(monkeypatch):
+    def peak_mib(filler):
+        monkeypatch.setenv("MALLOC_PERTURB_", filler)
+        said = run("merge", "--stats", "-j1", *RAW).err
+        return float(re.search(r"peak memory +([\d.]+)", said)[1])
+
+    assert peak_mib("77") < peak_mib("0") + 32
+
+
 @pytest.mark.parametrize(
     "name",
     [b"f\n1\n1\n9\ng", b"a\rb", b"\x1b[2J", b"a\0b", b"#f", b":ir", b" f", b"f ", b"123", b"$8"],
