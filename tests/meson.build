@@ -1,4 +1,3 @@
-fs = import('fs')
 cmocka = dependency('cmocka', required: false, disabler: true)
 pytest = find_program('pytest-3', 'pytest', required: false, disabler: true)
 
@@ -19,12 +18,12 @@ subdir('robustness')
 subdir('fuzz')
 subdir('bench')
 
-# Each of these is a folder of pytest files.
+# Each of these is a folder of pytest files. `ship` runs alone: it installs this build, and that may
+# link programs anew while other tests start them.
 foreach suite : ['cli', 'pipelines', 'analysis', 'sample', 'robustness', 'ship']
-  if fs.is_dir(suite)
-    test(suite, pytest, args: ['-q', meson.current_source_dir() / suite], suite: suite,
-         env: test_environment, depends: [profmerge, faulty], timeout: 900)
-  endif
+  test(suite, pytest, args: ['-q', meson.current_source_dir() / suite], suite: suite,
+       env: test_environment, depends: [profmerge, faulty], timeout: 900,
+       is_parallel: suite != 'ship')
 endforeach
 
 # The ordinary build makes two sanitized ones inside itself, and runs their quick tests.

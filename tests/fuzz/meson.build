@@ -1,3 +1,5 @@
+fs = import('fs')
+
 # Every NAME_fuzzer.c is a target, and testdata/fuzz/NAME is its corpus. run.sh builds them with
 # libFuzzer. Any other build replays the corpora as tests.
 is_fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
