@@ -1,4 +1,4 @@
-// One MD5 digest is a chain of dependent steps, so a library cannot speed it up. Sixteen names can
+// One MD5 digest is a chain of dependent steps, so a library cannot speed it up. Many names can
 // take those steps together, one in each lane of a vector. The steps are those of RFC 1321.
 #include "base/name_hash.h"
 
@@ -6,9 +6,21 @@
 
 #include <md5.h>
 
-enum { LANES = 16, BLOCK = 64, LENGTH_SIZE = 8, WORDS = BLOCK / 4 };
+enum { BLOCK = 64, LENGTH_SIZE = 8, WORDS = BLOCK / 4 };
 
-typedef uint32_t lanes __attribute__((vector_size(4 * LANES)));
+// Each step waits for the one before, so several vectors are in flight. They are no wider than
+// AVX2's, since GCC would keep wider ones in memory.
+enum { WIDTH = 8, VECTORS = 3, LANES = VECTORS * WIDTH };
+
+typedef uint32_t vector __attribute__((vector_size(4 * WIDTH)));
+typedef uint32_t quad __attribute__((vector_size(16)));
+
+// One word for each name.
+union lanes {
+    vector vectors[VECTORS];
+    quad quads[LANES / 4];
+    uint32_t words[LANES];
+};
 
 uint64_t name_hash(struct str name) {
     MD5_CTX context;
@@ -33,96 +45,116 @@ static const uint32_t SINES[64] = {
 static const uint8_t ROTATIONS[4][4] = {
     {7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
 
-// Turns one block per vector into one message word per vector. Interleaving the two halves of a
-// 16 by 16 matrix four times transposes it.
-SIMD_BODY void transpose(lanes rows[WORDS]) {
+// Gives each word of the blocks its own row, four words of four blocks at a time: every processor
+// has these shuffles, while GCC would do wider ones word by word.
+SIMD_BODY void transpose(const char *const blocks[LANES], union lanes words[WORDS]) {
+    for (size_t lane = 0; lane < LANES; lane += 4) {
 #pragma GCC unroll 4
-    for (int pass = 0; pass < 4; pass++) {
-        lanes mixed[WORDS];
-#pragma GCC unroll 8
-        for (size_t i = 0; i < WORDS / 2; i++) {
-            lanes top = rows[i], bottom = rows[i + WORDS / 2];
-            mixed[2 * i] = __builtin_shufflevector(top, bottom, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20,
-                                                   5, 21, 6, 22, 7, 23);
-            mixed[2 * i + 1] = __builtin_shufflevector(top, bottom, 8, 24, 9, 25, 10, 26, 11, 27,
-                                                       12, 28, 13, 29, 14, 30, 15, 31);
+        for (size_t word = 0; word < WORDS; word += 4) {
+            quad in[4], mixed[4];
+            for (size_t i = 0; i < 4; i++)
+                memcpy(&in[i], blocks[lane + i] + 4 * word, sizeof *in);
+            for (size_t i = 0; i < 2; i++) {
+                mixed[2 * i] = __builtin_shufflevector(in[i], in[i + 2], 0, 4, 1, 5);
+                mixed[2 * i + 1] = __builtin_shufflevector(in[i], in[i + 2], 2, 6, 3, 7);
+            }
+            for (size_t i = 0; i < 2; i++) {
+                words[word + 2 * i].quads[lane / 4] =
+                    __builtin_shufflevector(mixed[i], mixed[i + 2], 0, 4, 1, 5);
+                words[word + 2 * i + 1].quads[lane / 4] =
+                    __builtin_shufflevector(mixed[i], mixed[i + 2], 2, 6, 3, 7);
+            }
         }
-#pragma GCC unroll 16
-        for (size_t i = 0; i < WORDS; i++)
-            rows[i] = mixed[i];
     }
+    for (size_t word = 0; HOST_IS_BIG_ENDIAN && word < WORDS; word++)
+        for (size_t lane = 0; lane < LANES; lane++)
+            words[word].words[lane] = __builtin_bswap32(words[word].words[lane]);
 }
 
-SIMD_BODY void compress(lanes state[4], const lanes words[WORDS]) {
-    lanes a = state[0], b = state[1], c = state[2], d = state[3];
+SIMD_BODY void take_step(int step, vector state[4], const union lanes words[WORDS], size_t index) {
+    int round = step / 16, rotation = ROTATIONS[round][step % 4];
+    vector b = state[1], c = state[2], d = state[3], sum = state[0] + SINES[step];
+    if (round == 0)
+        sum = sum + words[step].vectors[index] + (d ^ (b & (c ^ d)));
+    else if (round == 1)
+        sum = sum + words[(5 * step + 1) % WORDS].vectors[index] + (c ^ (d & (b ^ c)));
+    else if (round == 2)
+        sum = sum + words[(3 * step + 5) % WORDS].vectors[index] + (b ^ c ^ d);
+    else
+        sum = sum + words[7 * step % WORDS].vectors[index] + (c ^ (b | ~d));
+    state[0] = d;
+    state[1] = b + (sum << rotation | sum >> (32 - rotation));
+    state[2] = b;
+    state[3] = c;
+}
+
+SIMD_BODY void compress(union lanes digests[4], const union lanes words[WORDS]) {
+    vector states[VECTORS][4];
+    for (size_t index = 0; index < VECTORS; index++)
+        for (size_t i = 0; i < 4; i++)
+            states[index][i] = digests[i].vectors[index];
 #pragma GCC unroll 64
-    for (int step = 0; step < 64; step++) {
-        int round = step / 16, rotation = ROTATIONS[round][step % 4];
-        lanes sum = a + SINES[step];
-        if (round == 0)
-            sum = sum + words[step] + (d ^ (b & (c ^ d)));
-        else if (round == 1)
-            sum = sum + words[(5 * step + 1) % WORDS] + (c ^ (d & (b ^ c)));
-        else if (round == 2)
-            sum = sum + words[(3 * step + 5) % WORDS] + (b ^ c ^ d);
-        else
-            sum = sum + words[7 * step % WORDS] + (c ^ (b | ~d));
-        a = d;
-        d = c;
-        c = b;
-        b += sum << rotation | sum >> (32 - rotation);
-    }
-    state[0] += a;
-    state[1] += b;
-    state[2] += c;
-    state[3] += d;
+    for (int step = 0; step < 64; step++)
+#pragma GCC unroll 4
+        for (size_t index = 0; index < VECTORS; index++)
+            take_step(step, states[index], words, index);
+    for (size_t index = 0; index < VECTORS; index++)
+        for (size_t i = 0; i < 4; i++)
+            digests[i].vectors[index] += states[index][i];
 }
 
-// Fills in the block of the padded message that starts at `at`, and says whether it is the last.
-SIMD_BODY bool load_block(struct str name, size_t at, lanes *row) {
-    char *block = (char *)row;
-    bool is_last = at + BLOCK - LENGTH_SIZE > name.size;
-    if (at + BLOCK <= name.size) {
-        memcpy(block, name.data + at, BLOCK);
-    } else {
-        memset(block, 0, BLOCK);
-        if (at < name.size)
-            memcpy(block, name.data + at, name.size - at);
-        if (at <= name.size)
-            block[name.size - at] = (char)0x80;
-        if (is_last)
-            store_le64(block + BLOCK - LENGTH_SIZE, (uint64_t)name.size * 8);
-    }
-    for (int i = 0; HOST_IS_BIG_ENDIAN && i < WORDS; i++)
-        (*row)[i] = __builtin_bswap32((*row)[i]);
-    return is_last;
+static inline bool is_last_block(struct str name, size_t at) {
+    return at + BLOCK - LENGTH_SIZE > name.size;
+}
+
+// The block of the padded message that starts at `at`: in the name itself, or else in `spare`.
+SIMD_BODY const char *find_block(struct str name, size_t at, char spare[BLOCK]) {
+    if (at + BLOCK <= name.size)
+        return name.data + at;
+    memset(spare, 0, BLOCK);
+    if (at < name.size)
+        memcpy(spare, name.data + at, name.size - at);
+    if (at <= name.size)
+        spare[name.size - at] = (char)0x80;
+    if (is_last_block(name, at))
+        store_le64(spare + BLOCK - LENGTH_SIZE, (uint64_t)name.size * 8);
+    return spare;
+}
+
+SIMD_BODY void restart(union lanes digests[4], size_t lane) {
+    for (size_t i = 0; i < 4; i++)
+        digests[i].words[lane] = INITIAL[i];
 }
 
 // A lane that ends its name takes the next one, so names of unequal length waste nothing.
 SIMD_BODY void name_hash_many_body(const struct str *names, size_t count, uint64_t *hashes) {
-    lanes state[4] = {{0}}, rows[LANES] = {{0}}, is_fresh = ~(lanes){0};
+    union lanes digests[4], words[WORDS];
+    _Alignas(BLOCK) char spares[LANES][BLOCK];
+    const char *blocks[LANES];
     size_t name_of[LANES], offset_of[LANES] = {0}, next = LANES;
-    for (size_t lane = 0; lane < LANES; lane++)
+    for (size_t lane = 0; lane < LANES; lane++) {
         name_of[lane] = lane;
+        blocks[lane] = (const char *)SINES; // an idle lane hashes anything
+        restart(digests, lane);
+    }
     for (size_t done = 0; done < count;) {
         unsigned ending = 0;
         for (unsigned lane = 0; lane < LANES; lane++) {
-            if (name_of[lane] < count)
-                ending |= (unsigned)load_block(names[name_of[lane]], offset_of[lane], &rows[lane])
-                          << lane;
+            if (name_of[lane] >= count)
+                continue;
+            struct str name = names[name_of[lane]];
+            blocks[lane] = find_block(name, offset_of[lane], spares[lane]);
+            ending |= (unsigned)is_last_block(name, offset_of[lane]) << lane;
             offset_of[lane] += BLOCK;
         }
-        for (int i = 0; i < 4; i++)
-            state[i] = (state[i] & ~is_fresh) | (INITIAL[i] & is_fresh);
-        transpose(rows);
-        compress(state, rows);
-        is_fresh = (lanes){0};
+        transpose(blocks, words);
+        compress(digests, words);
         for (; ending; ending &= ending - 1, done++) {
-            int lane = __builtin_ctz(ending);
-            hashes[name_of[lane]] = (uint64_t)state[1][lane] << 32 | state[0][lane];
+            size_t lane = (size_t)__builtin_ctz(ending);
+            hashes[name_of[lane]] = (uint64_t)digests[1].words[lane] << 32 | digests[0].words[lane];
             name_of[lane] = next++;
             offset_of[lane] = 0;
-            is_fresh[lane] = UINT32_MAX;
+            restart(digests, lane);
         }
     }
 }
