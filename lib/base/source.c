@@ -136,23 +136,41 @@ static bool check_range(const struct source *source, uint64_t offset, uint64_t s
                 size, offset, source->size);
 }
 
+// Gives the bytes a place in `storage`. The kernel copies up to a quarter faster between addresses
+// that are aligned alike.
+static bool read_aligned(int fd, uint64_t offset, uint64_t size, struct buffer *storage,
+                         char **bytes, struct error *error) {
+    size_t lead = offset % CACHE_LINE;
+    char *room = buffer_room(storage, size + 2 * CACHE_LINE);
+    if (!room)
+        return fail_memory(error);
+    room += -(uintptr_t)room % CACHE_LINE;
+    *bytes = room + lead;
+    return read_exactly(fd, offset - lead, lead + (size_t)size, room, error);
+}
+
 bool source_fill(struct source *source, uint64_t offset, uint64_t size, struct error *error) {
     // A source in memory is all window, so only a bad range brings it here.
     if (!check_range(source, offset, size, error))
         return false;
-    // The kernel copies up to a quarter faster between addresses that are aligned alike.
-    size_t lead = offset % CACHE_LINE;
-    size = MAX(size, MIN(SOURCE_WINDOW - lead, source->size - offset));
+    size = MAX(size, MIN(SOURCE_WINDOW - offset % CACHE_LINE, source->size - offset));
     source->window = STR("");
-    char *room = buffer_room(&source->storage, size + 2 * CACHE_LINE);
-    if (!room)
-        return fail_memory(error);
-    room += -(uintptr_t)room % CACHE_LINE;
-    if (!read_exactly(source->fd, offset - lead, lead + (size_t)size, room, error))
+    char *bytes;
+    if (!read_aligned(source->fd, offset, size, &source->storage, &bytes, error))
         return false;
-    source->window = (struct str){room + lead, (size_t)size};
+    source->window = (struct str){bytes, (size_t)size};
     source->window_offset = offset;
     return true;
+}
+
+bool source_draft(struct source *source, uint64_t offset, size_t size, struct buffer *storage,
+                  char **bytes, struct error *error) {
+    buffer_clear(storage);
+    if (!source_has_at_hand(source, offset, size))
+        return check_range(source, offset, size, error) &&
+               read_aligned(source->fd, offset, size, storage, bytes, error);
+    *bytes = buffer_room(storage, size);
+    return *bytes ? source_copy(source, offset, size, *bytes, error) : fail_memory(error);
 }
 
 bool source_copy(struct source *source, uint64_t offset, size_t size, void *to,

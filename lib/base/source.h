@@ -38,24 +38,29 @@ void source_free(struct source *source);
 
 bool source_fill(struct source *source, uint64_t offset, uint64_t size, struct error *error);
 
+static inline bool source_has_at_hand(const struct source *source, uint64_t offset, uint64_t size) {
+    uint64_t skip = offset - source->window_offset;
+    return offset >= source->window_offset && skip <= source->window.size &&
+           size <= source->window.size - skip;
+}
+
 // Points `view` at the bytes from `offset` on: at least `size` of them, and as many more as are at
 // hand. They last until the next call. Asking for bytes past the end is reported as truncation.
 static inline bool source_view(struct source *source, uint64_t offset, uint64_t size,
                                struct str *view, struct error *error) {
-    uint64_t skip = offset - source->window_offset;
-    if (offset < source->window_offset || skip > source->window.size ||
-        size > source->window.size - skip) {
-        if (!source_fill(source, offset, size, error))
-            return false;
-        skip = 0;
-    }
-    *view = str_skip(source->window, (size_t)skip);
+    if (!source_has_at_hand(source, offset, size) && !source_fill(source, offset, size, error))
+        return false;
+    *view = str_skip(source->window, (size_t)(offset - source->window_offset));
     return true;
 }
 
 // Copies `size` bytes from `offset` on, without widening the window.
 bool source_copy(struct source *source, uint64_t offset, size_t size, void *to,
                  struct error *error);
+
+// Gives a copy of `size` (> 0) bytes that the caller may change, in `storage`. The window stays.
+bool source_draft(struct source *source, uint64_t offset, size_t size, struct buffer *storage,
+                  char **bytes, struct error *error);
 
 bool source_format(struct source *source, enum format *format, struct error *error);
 

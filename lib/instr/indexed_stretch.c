@@ -57,15 +57,15 @@ void stretches_start(struct stretches *stretches, struct reader *reader, uint64_
     stretches->is_repeat = stretches->current && offer(stretches, reader, 0);
 }
 
-// Gives the fingerprint of `bytes`. `counts` may be NULL; `any` gets the OR of them all.
-static bool examine(struct buffer *scratch, const struct stretch *stretch, const char *bytes,
-                    uint64_t *counts, uint64_t *any, struct fingerprint *fingerprint) {
+// Gives the fingerprint of the source's bytes where the current stretch would lie. `counts` may be
+// NULL; `any` gets the OR of them all.
+static bool examine(struct stretches *stretches, struct source *source, uint64_t *counts,
+                    uint64_t *any, struct fingerprint *fingerprint, struct error *error) {
+    const struct stretch *stretch = stretches->current;
     size_t size = (size_t)(stretch->to.offset - stretch->from.offset);
-    buffer_clear(scratch);
-    char *copy = buffer_room(scratch, size);
-    if (!copy)
+    char *copy;
+    if (!source_draft(source, stretch->from.offset, size, &stretches->scratch, &copy, error))
         return false;
-    memcpy(copy, bytes, size);
     const uint32_t *offsets = stretch->counters.items;
     uint64_t all = 0;
     for (size_t i = 0, count = stretch->counters.count; i < count; i++) {
@@ -95,16 +95,13 @@ bool stretch_take(struct stretches *stretches, struct reader *reader, struct ind
     if (!stretch || stretch->version != reader->facts.version ||
         !same_place(stretch->from, *place) || stretch->to.offset > stretches->payload_end)
         return true;
-    struct str view;
-    if (!source_view(reader->source, place->offset, stretch->to.offset - place->offset, &view,
-                     error))
-        return false;
     uint64_t any;
     struct fingerprint fingerprint;
-    if (!vec_reserve(&payload->counts, stretch->counters.count) ||
-        !examine(&stretches->scratch, stretch, view.data,
-                 payload->counts.items + payload->counts.count, &any, &fingerprint))
+    if (!vec_reserve(&payload->counts, stretch->counters.count))
         return fail_memory(error);
+    if (!examine(stretches, reader->source, payload->counts.items + payload->counts.count, &any,
+                 &fingerprint, error))
+        return false;
     // A pseudo count changes a function's shape.
     if (any > COUNT_LIMIT || !fingerprint_equal(fingerprint, stretch->fingerprint))
         return true;
@@ -155,10 +152,10 @@ bool stretch_learn(struct stretches *stretches, struct reader *reader, struct in
     // The batch was parsed from the window, which has not moved since.
     const char *bytes = reader->source->window.data + (from.offset - reader->source->window_offset);
     uint64_t any;
-    if (!find_counters(stretch, batch, bytes) ||
-        !examine(&stretches->scratch, stretch, bytes, NULL, &any, &stretch->fingerprint))
+    if (!find_counters(stretch, batch, bytes))
         return fail_memory(error);
-    if (!reader->options.bind(reader->options.bind_argument, batch, &stretch->runs, error))
+    if (!examine(stretches, reader->source, NULL, &any, &stretch->fingerprint, error) ||
+        !reader->options.bind(reader->options.bind_argument, batch, &stretch->runs, error))
         return false;
     batch->runs = &stretch->runs;
     offer(stretches, reader, from.offset);
