@@ -11,6 +11,8 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define HOST_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+enum { CACHE_LINE = 64 };
+
 // For a function that only prefetches: GCC sees no effect in it, and drops calls to it.
 #define PREFETCHER static inline __attribute__((always_inline)) void
 

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CACHE_LINE = 64, LONG_STREAM = 16 << 20, MAX_TEXT_FILE = 1 << 30 };
+enum { LONG_STREAM = 16 << 20, MAX_TEXT_FILE = 1 << 30 };
 
 static bool is_standard_input(const char *path) {
     return strcmp(path, "-") == 0;

@@ -65,26 +65,29 @@ static inline bool same_text(const struct function *a, const struct function *b)
     return str_equal(function_name(a), function_name(b));
 }
 
-static inline bool same_name(const struct function *a, const struct function *b) {
-    return a->name_hash == b->name_hash && same_text(a, b);
+// A function's name hash travels beside it. To patch that into a copy, and then copy the whole
+// again, would stall on every store before it: an eighth of the time for a million functions.
+static inline bool has_name(const struct slot *slot, const struct function *function,
+                            uint64_t name_hash) {
+    return slot->function.name_hash == name_hash && same_text(&slot->function, function);
 }
 
-static uint64_t identity_hash(const struct function *function) {
-    return hash_word(hash_word(function->name_hash, function->hash),
+static uint64_t identity_hash(const struct function *function, uint64_t name_hash) {
+    return hash_word(hash_word(name_hash, function->hash),
                      hash_bytes(&function->shape, sizeof function->shape));
 }
 
 // Also gives the first slot of the function's name.
 static uint32_t find(const struct catalog *catalog, const struct function *function,
-                     uint32_t *first_of_name) {
+                     uint64_t name_hash, uint32_t *first_of_name) {
     const struct slot *slots = catalog->slots.items;
     *first_of_name = NO_SLOT;
-    TABLE_FOR (probe, &catalog->index, function->name_hash)
-        if (probe.id < *first_of_name && same_name(&slots[probe.id].function, function))
+    TABLE_FOR (probe, &catalog->index, name_hash)
+        if (probe.id < *first_of_name && has_name(&slots[probe.id], function, name_hash))
             *first_of_name = probe.id;
     if (*first_of_name == NO_SLOT || same_structure(&slots[*first_of_name].function, function))
         return *first_of_name;
-    TABLE_FOR (probe, &catalog->index, identity_hash(function))
+    TABLE_FOR (probe, &catalog->index, identity_hash(function, name_hash))
         if (same_structure(&slots[probe.id].function, function) &&
             slots[probe.id].function.name == slots[*first_of_name].function.name)
             return probe.id;
@@ -93,14 +96,13 @@ static uint32_t find(const struct catalog *catalog, const struct function *funct
 
 // The vectors and the index have room.
 static bool add(struct catalog *catalog, struct arena *names, const struct function *function,
-                uint32_t first_of_name, struct error *error) {
-    uint32_t id = (uint32_t)catalog->slots.count, *next = catalog->next_of_name.items, ends[SPACES];
+                uint64_t name_hash, uint32_t first_of_name, struct error *error) {
+    uint32_t id = (uint32_t)catalog->slots.count, *next = catalog->next_of_name.items;
     struct slot *slot = &catalog->slots.items[id];
     slot->function = *function;
-    memcpy(slot->starts, catalog->sizes, sizeof slot->starts);
+    slot->function.name_hash = name_hash;
     for (enum space space = 0; space < SPACES; space++)
-        if (__builtin_add_overflow(slot->starts[space], shape_extent(&function->shape, space),
-                                   &ends[space]))
+        if (shape_extent(&function->shape, space) > UINT32_MAX - catalog->sizes[space])
             return fail(error, ERROR_RESOURCES,
                         "the merged profile would pass the limit of 2^32 counters, bitmap bytes "
                         "or value sites");
@@ -111,14 +113,17 @@ static bool add(struct catalog *catalog, struct arena *names, const struct funct
         catalog->name_bytes += function->name_size;
         catalog->names.items[catalog->names.count++] = id;
         next[id] = NO_SLOT;
-        table_insert(&catalog->index, function->name_hash, id);
+        table_insert(&catalog->index, name_hash, id);
     } else {
         slot->function.name = catalog->slots.items[first_of_name].function.name;
         next[id] = next[first_of_name];
         next[first_of_name] = id;
-        table_insert(&catalog->index, identity_hash(function), id);
+        table_insert(&catalog->index, identity_hash(function, name_hash), id);
     }
-    memcpy(catalog->sizes, ends, sizeof ends);
+    for (enum space space = 0; space < SPACES; space++) {
+        slot->starts[space] = catalog->sizes[space];
+        catalog->sizes[space] += shape_extent(&function->shape, space);
+    }
     catalog->slots.count = catalog->next_of_name.count = id + 1;
     return true;
 }
@@ -133,11 +138,12 @@ static void find_known(const struct catalog *catalog, struct placer *placer,
         const struct function *function = &functions[i];
         uint32_t id = expected;
         if (id >= known || !same_structure(&slots[id].function, function) ||
-            !(has_hashes ? same_name(&slots[id].function, function)
+            !(has_hashes ? has_name(&slots[id], function, function->name_hash)
                          : same_text(&slots[id].function, function))) {
             if (has_hashes && i + PREFETCH_DISTANCE < count)
                 table_prefetch(&catalog->index, function[PREFETCH_DISTANCE].name_hash);
-            id = has_hashes ? find(catalog, function, &first_of_name) : NO_SLOT;
+            id =
+                has_hashes ? find(catalog, function, function->name_hash, &first_of_name) : NO_SLOT;
         }
         placer->slots.items[i] = id;
         if (id == NO_SLOT)
@@ -187,12 +193,12 @@ static bool add_missing(struct catalog *catalog, struct placer *placer,
             table_prefetch(&catalog->index, placer->missing_hashes.items[i + PREFETCH_DISTANCE]);
         if (i + 4 < count)
             __builtin_prefetch(&catalog->slots.items[catalog->slots.count + 4], 1);
-        struct function function = functions[placer->missing.items[i]];
-        function.name_hash = placer->missing_hashes.items[i];
-        uint32_t first_of_name, id = find(catalog, &function, &first_of_name);
+        const struct function *function = &functions[placer->missing.items[i]];
+        uint64_t name_hash = placer->missing_hashes.items[i];
+        uint32_t first_of_name, id = find(catalog, function, name_hash, &first_of_name);
         if (id == NO_SLOT) {
             id = (uint32_t)catalog->slots.count;
-            if (!add(catalog, &placer->names, &function, first_of_name, error))
+            if (!add(catalog, &placer->names, function, name_hash, first_of_name, error))
                 return false;
         }
         placer->slots.items[placer->missing.items[i]] = id;

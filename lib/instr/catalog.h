@@ -30,6 +30,8 @@ typedef VEC(struct run) run_vec;
 
 struct catalog {
     pthread_rwlock_t lock; // guards the rest, for as long as inputs are read
+    // Threads spin on the lock, and would take its holder's cache line away at every turn.
+    char apart[2 * CACHE_LINE];
     VEC(struct slot) slots;
     VEC(uint32_t) names;        // the first slot of each distinct name
     VEC(uint32_t) next_of_name; // by slot: another with the same name, or NO_SLOT
