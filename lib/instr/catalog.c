@@ -230,8 +230,8 @@ static bool append_runs(const struct catalog *catalog, struct placer *placer, ru
     return true;
 }
 
-bool catalog_place(struct catalog *catalog, struct placer *placer, const struct function *functions,
-                   size_t count, enum name_hashes name_hashes, run_vec *runs, struct error *error) {
+static bool place(struct catalog *catalog, struct placer *placer, const struct function *functions,
+                  size_t count, enum name_hashes name_hashes, run_vec *runs, struct error *error) {
     if (count >= NO_SLOT || !vec_resize(&placer->slots, count) ||
         !vec_resize(&placer->missing, count))
         return fail_memory(error);
@@ -251,5 +251,22 @@ bool catalog_place(struct catalog *catalog, struct placer *placer, const struct 
         add_missing(catalog, placer, functions, error) && append_runs(catalog, placer, runs, error);
     placer->exclusive_nanoseconds += clock_nanoseconds() - start;
     pthread_rwlock_unlock(&catalog->lock);
+    return ok;
+}
+
+// Threads that read shards of one program meet the same new functions at the same time. It is
+// quicker for one to add them and the others to follow, than for all to hash them and fight over
+// the same cells. Nothing else rests on this, so no thread waits for long.
+bool catalog_place(struct catalog *catalog, struct placer *placer, const struct function *functions,
+                   size_t count, enum name_hashes name_hashes, run_vec *runs, struct error *error) {
+    if (name_hashes != NAME_HASHES_CLAIMED || !count)
+        return place(catalog, placer, functions, count, name_hashes, runs, error);
+    atomic_bool *is_in_hand =
+        &catalog
+             ->batches_in_hand[(functions->name_hash >> 32) % COUNT_OF(catalog->batches_in_hand)];
+    for (struct spin spin = {0}; atomic_exchange(is_in_hand, true) && spin_again(&spin);)
+        continue;
+    bool ok = place(catalog, placer, functions, count, name_hashes, runs, error);
+    *is_in_hand = false;
     return ok;
 }

@@ -12,6 +12,7 @@
 #include "instr/payload.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #define NO_SLOT UINT32_MAX
 
@@ -30,8 +31,9 @@ typedef VEC(struct run) run_vec;
 
 struct catalog {
     pthread_rwlock_t lock; // guards the rest, for as long as inputs are read
-    // Threads spin on the lock, and would take its holder's cache line away at every turn.
-    char apart[2 * CACHE_LINE];
+    // Whether a thread is placing a batch, by its first hash. They also keep the lock, on which
+    // threads spin, off the cache lines that its holder writes to.
+    atomic_bool batches_in_hand[4 * CACHE_LINE];
     VEC(struct slot) slots;
     VEC(uint32_t) names;        // the first slot of each distinct name
     VEC(uint32_t) next_of_name; // by slot: another with the same name, or NO_SLOT
