@@ -118,7 +118,11 @@ static bool read_blob(struct reader *reader, const struct site_counts *expected,
     if (!value_blob_read(view, swap, offset, translation, payload, sites.of_kind, &size, error))
         return false;
     state->end += size;
-    return memcmp(&sites, expected, sizeof sites) == 0 ||
+    // Kind by kind, as they were stored: memcmp's wider loads would stall.
+    unsigned difference = 0;
+    for (enum value_kind kind = 0; kind < VALUE_KINDS; kind++)
+        difference |= sites.of_kind[kind] ^ expected->of_kind[kind];
+    return !difference ||
            fail_at_offset(error, offset, MALFORMED "value data has other sites than its record");
 }
 

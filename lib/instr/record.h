@@ -79,9 +79,14 @@ static inline uint32_t shape_sites(const struct shape *shape) {
     return shape_sites_before(shape, VALUE_KINDS);
 }
 
-static inline struct value value_make(enum value_kind kind, uint32_t site, uint64_t value,
-                                      uint64_t count) {
-    return (struct value){value, count, site, .unknown_rank = !value && kind != VALUE_MEMOP_SIZE};
+// In place: GCC would build a whole value on the stack, and stall on copying it from there.
+static inline void value_init(struct value *to, enum value_kind kind, uint32_t site, uint64_t value,
+                              uint64_t count) {
+    to->value = value;
+    to->count = count;
+    to->site = site;
+    to->unknown_rank = !value && kind != VALUE_MEMOP_SIZE;
+    to->overflowed = false;
 }
 
 struct site {

@@ -192,8 +192,11 @@ static bool read_value(struct reader *reader, enum value_kind kind, uint32_t sit
             buffer_put_char(&reader->vtable_names, NAME_SEPARATOR);
         }
     }
-    return vec_push(&state->values[kind], value_make(kind, site, value, count)) ||
-           fail_memory(error);
+    value_vec *values = &state->values[kind];
+    if (!vec_reserve(values, 1))
+        return fail_memory(error);
+    value_init(&values->items[values->count++], kind, site, value, count);
+    return true;
 }
 
 static bool read_value_kind(struct reader *reader, struct shape *shape, struct error *error) {

@@ -26,9 +26,9 @@ static bool read_entries(struct cursor *blob, enum value_kind kind, uint32_t sit
     for (uint32_t site = 0; site < sites; site++) {
         for (unsigned left = lengths[site]; left; left--, entry += ENTRY_SIZE) {
             uint64_t value = load_u64(entry, swap);
-            *to++ = value_make(kind, first_site + site,
-                               translation ? value_translate(translation, kind, value) : value,
-                               load_u64(entry + 8, swap));
+            value_init(to++, kind, first_site + site,
+                       translation ? value_translate(translation, kind, value) : value,
+                       load_u64(entry + 8, swap));
         }
     }
     return true;
