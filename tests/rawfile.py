@@ -51,6 +51,7 @@ class Function:
     bitmap: bytes = b""
     sites: Mapping[int, Sequence[Site]] = field(default_factory=dict)  # by kind
     timestamp: int = 0  # in a temporal profile; 0 if it never ran
+    address: int | None = None  # if it does not simply move with its binary
 
 
 @dataclass(frozen=True)
@@ -200,11 +201,12 @@ class Binary:
         for i, function in enumerate(self.functions):
             origin = _RECORDS + i * layout.size if is_relative else -load_address
             count, sites = len(function.counts) + timestamp, function.sites
+            usual_address = load_address + _CODE + i * _FUNCTION_SIZE
             fields = [
                 self._name_hashes[i],
                 function.hash,
                 counter - origin & mask,
-                load_address + _CODE + i * _FUNCTION_SIZE,
+                usual_address if function.address is None else function.address,
                 load_address + _HEAP + 8 * i if sites else 0,
                 count,
                 *([len(sites.get(k, ())) for k in range(target.kinds)] if sites else no_sites),

@@ -9,34 +9,52 @@ void addresses_gather(count_vec *addresses, const struct raw_record_format *form
     addresses->count += count;
 }
 
-bool address_map_index(struct address_map *map) {
-    const uint64_t *addresses = map->addresses.items;
-    table_clear(&map->index);
-    if (!table_reserve(&map->index, map->addresses.count))
+// Says whether the record is the first with its address. The index has room.
+static bool enter(struct address_map *map, size_t record) {
+    uint64_t address = map->addresses.items[record];
+    if (address_map_find(map, address) != NO_RECORD)
         return false;
-    for (size_t i = 0; i < map->addresses.count; i++) {
-        if (!addresses[i])
-            continue;
-        uint64_t hash = hash_word(0, addresses[i]);
-        bool is_taken = false;
-        TABLE_FOR (probe, &map->index, hash)
-            is_taken |= addresses[probe.id] == addresses[i];
-        if (!is_taken)
-            table_insert(&map->index, hash, (uint32_t)i);
-    }
+    table_insert(&map->index, hash_word(0, address), (uint32_t)record);
     return true;
 }
 
-bool addresses_moved_together(const count_vec *original, const count_vec *moved, uint64_t *shift) {
-    const uint64_t *from = original->items, *to = moved->items;
-    size_t first = 0;
-    while (first < original->count && !from[first])
-        first++;
-    uint64_t step = first < original->count ? to[first] - from[first] : 0, differences = 0;
-    for (size_t i = 0; i < original->count; i++)
-        differences |= (to[i] ^ (from[i] ? from[i] + step : 0)) | (!to[i] ^ !from[i]);
-    *shift = step;
-    return !differences;
+bool address_map_index(struct address_map *map) {
+    if (!table_reserve(&map->index, map->addresses.count))
+        return false;
+    for (size_t i = 0; i < map->addresses.count; i++)
+        if (map->addresses.items[i] && !enter(map, i))
+            map->addresses.items[i] = 0;
+    return true;
+}
+
+// By a majority vote over a sample. A wrong answer costs only time.
+static uint64_t usual_shift(const uint64_t *from, const uint64_t *to, size_t count) {
+    enum { SAMPLES = 64 };
+    uint64_t shift = 0;
+    for (size_t i = 0, lead = 0; i < count; i += count / SAMPLES + 1) {
+        if (!from[i])
+            continue;
+        shift = lead ? shift : to[i] - from[i];
+        lead = to[i] - from[i] == shift ? lead + 1 : lead - 1;
+    }
+    return shift;
+}
+
+bool address_map_index_strays(struct address_map *map, const struct address_map *known,
+                              uint64_t *shift) {
+    const uint64_t *from = known->addresses.items, *to = map->addresses.items;
+    size_t count = known->addresses.count;
+    uint64_t step = *shift = usual_shift(from, to, count);
+    table_clear(&map->index);
+    for (size_t i = 0; i < count; i++) {
+        // Without a branch on `from`: which functions have an address cannot be predicted.
+        if (to[i] == ((from[i] + step) & -(uint64_t)(from[i] != 0)) || !to[i])
+            continue;
+        if (!table_reserve(&map->index, 1))
+            return false;
+        enter(map, i);
+    }
+    return true;
 }
 
 void address_map_free(struct address_map *map) {
@@ -73,14 +91,11 @@ bool vtables_read(vtable_vec *vtables, const struct raw_header *header, const ch
 
 // Among vtables at one address, the file's first sorts last, and so is the one found.
 uint64_t vtable_at(const vtable_vec *vtables, uint64_t address) {
-    size_t low = 0, high = vtables->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (vtables->items[middle].address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const struct vtable *below = low ? &vtables->items[low - 1] : NULL;
-    return below && address - below->address < below->size ? below->name_hash : 0;
+    const struct vtable *below = vtables->items;
+    if (!vtables->count || below->address > address)
+        return 0;
+    // A binary search without branches, each of which would be a coin toss.
+    for (size_t count = vtables->count; count > 1; count -= count / 2)
+        below += below[count / 2].address <= address ? count / 2 : 0;
+    return address - below->address < below->size ? below->name_hash : 0;
 }

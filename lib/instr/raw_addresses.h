@@ -15,11 +15,23 @@ struct address_map {
 // Appends the addresses of `count` records. The vector has room.
 void addresses_gather(count_vec *addresses, const struct raw_record_format *format,
                       const char *records, size_t count);
-// Where several records share an address, the first wins. False if there is no memory.
+// Both return false if there is no memory. Where several records share an address, the first wins.
+// Indexes every record, and sets the addresses of those that lose to 0.
 bool address_map_index(struct address_map *map);
-// Whether every one of `moved` is its counterpart plus one `shift`, as ASLR leaves them.
-bool addresses_moved_together(const count_vec *original, const count_vec *moved, uint64_t *shift);
+// For another run of the binary of `known`. ASLR moves most functions by one `shift`, so this
+// indexes only the others, such as those that a program and its shared library both define.
+bool address_map_index_strays(struct address_map *map, const struct address_map *known,
+                              uint64_t *shift);
 void address_map_free(struct address_map *map);
+
+#define NO_RECORD UINT32_MAX
+
+static inline uint32_t address_map_find(const struct address_map *map, uint64_t address) {
+    TABLE_FOR (probe, &map->index, hash_word(0, address))
+        if (map->addresses.items[probe.id] == address)
+            return probe.id;
+    return NO_RECORD;
+}
 
 struct vtable {
     uint64_t address, name_hash;
@@ -33,9 +45,9 @@ typedef VEC(struct vtable) vtable_vec;
 bool vtables_read(vtable_vec *vtables, const struct raw_header *header, const char *records);
 
 struct value_translation {
-    const struct address_map *functions;
-    uint64_t shift;              // what this run adds to the map's addresses
-    const uint64_t *name_hashes; // by record
+    const struct address_map *known, *own; // of the layout's run, and of this one
+    uint64_t shift;                        // what this run adds to the known addresses
+    const uint64_t *name_hashes;           // by record
     const vtable_vec *vtables;
 };
 
@@ -47,9 +59,9 @@ static inline uint64_t value_translate(const struct value_translation *translati
         return value;
     if (kind == VALUE_VTABLE)
         return vtable_at(translation->vtables, value);
-    uint64_t address = value - translation->shift;
-    TABLE_FOR (probe, &translation->functions->index, hash_word(0, address))
-        if (translation->functions->addresses.items[probe.id] == address)
-            return translation->name_hashes[probe.id];
-    return 0;
+    uint32_t moved = address_map_find(translation->known, value - translation->shift);
+    if (moved != NO_RECORD && (!value || translation->own->addresses.items[moved] != value))
+        moved = NO_RECORD;
+    uint32_t stray = address_map_find(translation->own, value), record = MIN(moved, stray);
+    return record == NO_RECORD ? 0 : translation->name_hashes[record];
 }

@@ -86,19 +86,13 @@ static bool read_vtables(struct reader *reader, struct error *error) {
             (vtables_read(&state->vtables, &state->header, view.data) || fail_memory(error)));
 }
 
-// A shared library's addresses may point into the program, and so move apart from the rest.
 static bool choose_translation(struct raw_state *state, bool is_own_layout,
                                struct value_translation *translation) {
-    const struct raw_layout *layout = state->layout;
-    *translation = (struct value_translation){&layout->address_map, 0, layout->name_hashes.items,
-                                              &state->vtables};
-    if (is_own_layout ||
-        addresses_moved_together(&layout->address_map.addresses, &state->own_addresses.addresses,
-                                 &translation->shift))
-        return true;
-    translation->functions = &state->own_addresses;
-    translation->shift = 0;
-    return address_map_index(&state->own_addresses);
+    const struct address_map *known = &state->layout->address_map;
+    *translation = (struct value_translation){known, is_own_layout ? known : &state->own_addresses,
+                                              0, state->layout->name_hashes.items, &state->vtables};
+    return is_own_layout ||
+           address_map_index_strays(&state->own_addresses, known, &translation->shift);
 }
 
 static bool read_blob(struct reader *reader, const struct site_counts *expected,

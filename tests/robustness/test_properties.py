@@ -1,12 +1,25 @@
 """Laws of merging, on seeded workloads."""
 
 import random
+import re
 from collections import Counter
 from dataclasses import replace
 
 import pytest
 import rawfile as raw
-from support import MAX, SIZES, call, from_text, merge, merged, reference, run, unordered
+from support import (
+    CALLS,
+    MAX,
+    SIZES,
+    UNKNOWN,
+    call,
+    from_text,
+    merge,
+    merged,
+    reference,
+    run,
+    unordered,
+)
 from workloads import THOROUGH, Mix, save, workload
 
 pytestmark = pytest.mark.parametrize("seed", range(100 if THOROUGH else 4))
@@ -50,6 +63,32 @@ def test_raw_files_merge_as_their_text_does(seed, tmp_path):
     runs = workload(seed, varied(seed, ROUGH))
     from_raw = merge(KEEP, "--text", *save(tmp_path / "raw", runs))
     assert from_raw == merge(KEEP, "--text", *save(tmp_path / "text", runs, as_text=True))
+
+
+def test_a_call_target_is_the_first_function_at_its_address_in_that_run(seed, tmp_path):
+    """Most functions move with their binary. Some stay, lose their address, or share one."""
+    rng, expected = random.Random(seed), Counter()
+    names = [f"f{i}" for i in range(100)]
+    for number in range(20):
+        base = rng.choice([0x1000, rng.randrange(1, 1 << 18) << 12])
+        addresses = [base + 16 * i for i in range(len(names))]
+        for i in rng.sample(range(len(names)), rng.choice([0, 5, 80])):
+            addresses[i] = rng.choice([0, 0x1000 + 16 * i, rng.choice(addresses)])
+        called = {0, *(base + 16 * i for i in range(len(names))), *addresses}
+        site = [(address, rng.randint(1, 1000)) for address in rng.sample(sorted(called), 60)]
+        for address, count in site:
+            is_known = address and address in addresses
+            expected[names[addresses.index(address)] if is_known else UNKNOWN] += count
+        functions = [raw.Function(n, 1, [1], address=a) for n, a in zip(names, addresses)]
+        functions[0].sites = {CALLS: [site]}
+        (tmp_path / f"{number:02}").write_bytes(raw.Binary(functions).dump(load_address=base))
+    result = run("merge", "--text", "--stats", "-j1", tmp_path)
+    assert re.search(r"layouts decoded +1\n", result.err)
+    [site] = from_text(result.out)["f0", 1].values[CALLS]
+    found = Counter()
+    for name, count in site:
+        found[name] += count
+    assert found == expected
 
 
 def test_counts_are_the_weighted_sums(seed, tmp_path):
