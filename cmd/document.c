@@ -66,13 +66,8 @@ void document_close(struct document *document) {
 }
 
 static void new_json_line(struct document *document) {
-    size_t size = 1 + 2 * (size_t)document->depth;
-    char *room = buffer_room(document->out, size);
-    if (room) {
-        memset(room, ' ', size);
-        room[0] = '\n';
-        document->out->size += size;
-    }
+    buffer_put_char(document->out, '\n');
+    buffer_put_repeated(document->out, ' ', 2 * (size_t)document->depth);
 }
 
 static void start_item(struct document *document, const char *key) {

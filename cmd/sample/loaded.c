@@ -33,10 +33,6 @@ void put_sample_name(struct buffer *out, const struct sample_name *name) {
 }
 
 void put_padding(struct buffer *out, size_t line_start, size_t column) {
-    size_t width = out->size - line_start, count = width < column ? column - width : 1;
-    char *room = buffer_room(out, count);
-    if (room) {
-        memset(room, ' ', count);
-        out->size += count;
-    }
+    size_t width = out->size - line_start;
+    buffer_put_repeated(out, ' ', width < column ? column - width : 1);
 }

@@ -14,13 +14,12 @@ struct printer {
 };
 
 static void put_indented(struct buffer *out, size_t indent, struct str text) {
-    if (indent)
-        put_padding(out, out->size, indent);
+    buffer_put_repeated(out, ' ', indent);
     buffer_put(out, text);
 }
 
 static void put_place(struct buffer *out, const struct sample_node *node) {
-    put_padding(out, out->size, 4 * (size_t)node->depth - 2);
+    buffer_put_repeated(out, ' ', 4 * (size_t)node->depth - 2);
     location_put(out, node->location);
     buffer_put(out, STR(": "));
 }

@@ -16,40 +16,16 @@ void buffer_free(struct buffer *buffer) {
     *buffer = (struct buffer){0};
 }
 
-void buffer_put_zeros(struct buffer *buffer, size_t count) {
-    char *room = count ? buffer_room(buffer, count) : NULL;
-    if (room) {
-        memset(room, 0, count);
-        buffer->size += count;
-    }
-}
-
 void buffer_put_uleb128(struct buffer *buffer, uint64_t value) {
-    char *room = buffer_room(buffer, 10), *at = room;
-    if (!room)
-        return;
-    for (; value >= 0x80; value >>= 7)
-        *at++ = (char)(value | 0x80);
-    *at++ = (char)value;
-    buffer->size += (size_t)(at - room);
+    char *room = buffer_room(buffer, MAX_ULEB128_SIZE);
+    if (room)
+        buffer->size += (size_t)(store_uleb128(room, value) - room);
 }
 
 void buffer_put_decimal(struct buffer *buffer, uint64_t value) {
-    enum { MOST = 20 };
-    char *room = buffer_room(buffer, MOST);
-    if (!room)
-        return;
-    if (value < 10) {
-        *room = (char)('0' + value);
-        buffer->size++;
-        return;
-    }
-    // Twice as long as needed, so that the copy has a fixed size.
-    char digits[2 * MOST] = {0}, *first = digits + MOST;
-    for (; value; value /= 10)
-        *--first = (char)('0' + value % 10);
-    memcpy(room, first, MOST);
-    buffer->size += (size_t)(digits + MOST - first);
+    char *room = buffer_room(buffer, MAX_DECIMAL_SIZE);
+    if (room)
+        buffer->size += (size_t)(store_decimal(room, value) - room);
 }
 
 void buffer_put_hex(struct buffer *buffer, uint64_t value, unsigned width) {

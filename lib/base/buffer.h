@@ -50,7 +50,14 @@ static inline void buffer_put_le64(struct buffer *buffer, uint64_t value) {
     buffer_put(buffer, (struct str){(const char *)&value, sizeof value});
 }
 
-void buffer_put_zeros(struct buffer *buffer, size_t count);
+static inline void buffer_put_repeated(struct buffer *buffer, char c, size_t count) {
+    char *room = count ? buffer_room(buffer, count) : NULL;
+    if (room) {
+        memset(room, c, count);
+        buffer->size += count;
+    }
+}
+
 void buffer_put_uleb128(struct buffer *buffer, uint64_t value);
 void buffer_put_decimal(struct buffer *buffer, uint64_t value);
 // In lower case, with zeros in front up to `width` (at most 16) digits.

@@ -96,6 +96,31 @@ static inline char *store_le64(char *at, uint64_t value) {
     return at + sizeof value;
 }
 
+enum { MAX_ULEB128_SIZE = 10, MAX_DECIMAL_SIZE = 20 };
+
+static inline char *store_uleb128(char *at, uint64_t value) {
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (char)(value | 0x80);
+    *at = (char)value;
+    return at + 1;
+}
+
+static inline char *store_decimal(char *at, uint64_t value) {
+    if (value < 100) {
+        // Without a branch, which would be a coin toss for small counts and line numbers.
+        *at = (char)('0' + value / 10);
+        at += value >= 10;
+        *at = (char)('0' + value % 10);
+        return at + 1;
+    }
+    char *end = at + 3;
+    for (uint64_t rest = value / 1000; rest; rest /= 10)
+        end++;
+    for (char *digit = end; digit > at; value /= 10)
+        *--digit = (char)('0' + value % 10);
+    return end;
+}
+
 static inline uint64_t round_up_8(uint64_t size) {
     return (size + 7) & ~UINT64_C(7);
 }

@@ -6,7 +6,7 @@
 void binary_ids_put(struct buffer *list, struct str id) {
     buffer_put_le64(list, id.size);
     buffer_put(list, id);
-    buffer_put_zeros(list, -id.size % 8);
+    buffer_put_repeated(list, 0, -id.size % 8);
 }
 
 bool binary_ids_read(struct str section, bool swap, uint64_t offset, struct buffer *list,

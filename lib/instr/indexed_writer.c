@@ -180,7 +180,8 @@ static bool fill_bucket_table(void *argument, size_t task, struct buffer *out,
     const uint64_t *starts = writer->bucket_starts;
     size_t first = task * BUCKETS_PER_TASK, end = bucket_task_end(writer, task);
     if (task == 0) {
-        buffer_put_zeros(out, -(writer->payload_offset + starts[writer->order.bucket_count]) % 8);
+        buffer_put_repeated(out, 0,
+                            -(writer->payload_offset + starts[writer->order.bucket_count]) % 8);
         buffer_put_le64(out, writer->order.bucket_count);
         buffer_put_le64(out, writer->profile->name_count);
     }
@@ -225,7 +226,7 @@ static void put_sorted_section(const struct strset *set,
         put(sorted, set->strings.count, &section);
     buffer_put_le64(out, section.size);
     buffer_put(out, buffer_str(&section));
-    buffer_put_zeros(out, -section.size % 8);
+    buffer_put_repeated(out, 0, -section.size % 8);
     out->failed |= !sorted || section.failed;
     buffer_free(&section);
     free(sorted);
@@ -251,7 +252,7 @@ static void put_traces(const struct traces *traces, struct buffer *out) {
 static void put_ends(struct writer *writer, struct buffer *head, struct buffer *tail) {
     const struct profile *profile = writer->profile;
     size_t words = indexed_header_words(writer->version);
-    buffer_put_zeros(head, 8 * words);
+    buffer_put_repeated(head, 0, 8 * words);
     for (int i = 0; i < (writer->flags & FLAG_CONTEXT_SENSITIVE ? 2 : 1); i++)
         put_summary(&writer->summaries[i], head);
     writer->payload_offset = head->size;

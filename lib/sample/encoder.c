@@ -134,21 +134,14 @@ struct body_writer {
     node_list targets;
 };
 
-static inline char *store_number(char *at, uint64_t value) {
-    for (; value >= 0x80; value >>= 7)
-        *at++ = (char)(value | 0x80);
-    *at = (char)value;
-    return at + 1;
-}
-
 static inline char *store_location(char *at, uint64_t location) {
-    return store_number(store_number(at, location_line(location)),
-                        location_discriminator(location));
+    return store_uleb128(store_uleb128(at, location_line(location)),
+                         location_discriminator(location));
 }
 
 static inline char *store_pair(char *at, const struct body_writer *writer,
                                const struct sample_node *node) {
-    return store_number(store_number(at, writer->indexes[node->name->id]), node->count);
+    return store_uleb128(store_uleb128(at, writer->indexes[node->name->id]), node->count);
 }
 
 static char *store_vtables(char *at, const struct body_writer *writer,
@@ -156,10 +149,10 @@ static char *store_vtables(char *at, const struct body_writer *writer,
     size_t locations = 0;
     for (const struct sample_node *first = body->vtables; first < body->end; locations++)
         first = nodes_past_location(first, body->end);
-    at = store_number(at, locations);
+    at = store_uleb128(at, locations);
     for (const struct sample_node *vtable = body->vtables; vtable < body->end;) {
         const struct sample_node *end = nodes_past_location(vtable, body->end);
-        at = store_number(store_location(at, vtable->location), (size_t)(end - vtable));
+        at = store_uleb128(store_location(at, vtable->location), (size_t)(end - vtable));
         for (; vtable < end; vtable++)
             at = store_pair(at, writer, vtable);
     }
@@ -169,17 +162,17 @@ static char *store_vtables(char *at, const struct body_writer *writer,
 static char *store_function(char *at, struct body_writer *writer,
                             const struct sample_node *function) {
     struct sample_body body = node_body(function);
-    at = store_number(store_pair(at, writer, function), body.line_count);
+    at = store_uleb128(store_pair(at, writer, function), body.line_count);
     NODES_FOR (line, body.lines, body.callees) {
-        at = store_number(store_location(at, line->location), line->count);
-        at = store_number(at, line->extent - 1);
+        at = store_uleb128(store_location(at, line->location), line->count);
+        at = store_uleb128(at, line->extent - 1);
         if (line->extent == 1)
             continue;
         writer->failed |= !node_rank_targets(line, &writer->targets);
         VEC_FOR (target, &writer->targets)
             at = store_pair(at, writer, *target);
     }
-    at = store_number(at, body.callee_count);
+    at = store_uleb128(at, body.callee_count);
     NODES_FOR (callee, body.callees, body.vtables)
         at = store_function(store_location(at, callee->location), writer, callee);
     return writer->with_vtables ? store_vtables(at, writer, &body) : at;
@@ -213,7 +206,7 @@ static bool fill_piece(void *argument, size_t batch, struct buffer *piece, struc
                          ? buffer_room(piece, (uint64_t)root->extent * MOST_BYTES_PER_NODE)
                          : NULL;
         if (room) {
-            char *end = store_function(store_number(room, node_head(root)), &writer, root);
+            char *end = store_function(store_uleb128(room, node_head(root)), &writer, root);
             *offset_of(encoder, function->name) = (size_t)(end - room);
             piece->size += (size_t)(end - room);
         }

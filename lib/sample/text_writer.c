@@ -15,33 +15,8 @@ struct printer {
     node_list targets;
 };
 
-static void put_indent(struct buffer *out, size_t depth) {
-    char *room = buffer_room(out, depth);
-    if (room) {
-        memset(room, ' ', depth);
-        out->size += depth;
-    }
-}
-
-// Nearly every line is a place and a count or pair, so these make room once and store into it. The
-// stores return the address after what they wrote.
-enum { NUMBER_ROOM = 20, PLACE_ROOM = 2 * NUMBER_ROOM, INDENT_STEP = 16 };
-
-static inline char *store_decimal(char *at, uint64_t value) {
-    if (value < 100) {
-        // Without a branch, which would be a coin toss for line numbers.
-        *at = (char)('0' + value / 10);
-        at += value >= 10;
-        *at = (char)('0' + value % 10);
-        return at + 1;
-    }
-    char *end = at + 3;
-    for (uint64_t rest = value / 1000; rest; rest /= 10)
-        end++;
-    for (char *digit = end; digit > at; value /= 10)
-        *--digit = (char)('0' + value % 10);
-    return end;
-}
+// Nearly every line is a place and a count or pair, so these make room once and store into it.
+enum { PLACE_ROOM = 2 * MAX_DECIMAL_SIZE, INDENT_STEP = 16 };
 
 // Begins a line, with room for `extra` more bytes; NULL if there is no memory.
 static inline char *start_line(struct buffer *out, const struct sample_node *node, size_t extra) {
@@ -80,7 +55,7 @@ static void put_pair(struct buffer *out, const struct sample_node *node) {
 
 static void put_line(struct printer *printer, const struct sample_node *line) {
     struct buffer *out = printer->out;
-    char *at = start_line(out, line, NUMBER_ROOM + 1);
+    char *at = start_line(out, line, MAX_DECIMAL_SIZE + 1);
     if (at)
         end_line(out, at, line->count);
     if (!at || line->extent == 1)
@@ -125,7 +100,7 @@ static void put_leftovers(struct buffer *out, const struct sample_body *body, st
 
 static void put_metadata(struct buffer *out, const struct sample_node *function, struct str label,
                          uint64_t value) {
-    put_indent(out, function->depth + 1U);
+    buffer_put_repeated(out, ' ', function->depth + 1U);
     buffer_put(out, label);
     buffer_put_decimal(out, value);
     buffer_put_char(out, '\n');
@@ -133,7 +108,7 @@ static void put_metadata(struct buffer *out, const struct sample_node *function,
 
 static void put_callee_title(struct buffer *out, const struct sample_node *callee) {
     struct str name = callee->name->text;
-    char *at = start_line(out, callee, name.size + NUMBER_ROOM + 2);
+    char *at = start_line(out, callee, name.size + MAX_DECIMAL_SIZE + 2);
     if (at) {
         memcpy(at, name.data, name.size);
         at[name.size] = ':';
