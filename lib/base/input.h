@@ -38,4 +38,8 @@ struct input {
     struct input_facts facts;
 };
 
+static inline const char *input_location(const struct input *input) {
+    return input->location ? input->location : input->path;
+}
+
 #define NO_INPUT UINT32_MAX

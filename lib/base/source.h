@@ -25,8 +25,13 @@ struct source {
 };
 
 // "-" is standard input. No error of a source names the file: its opener does that.
-// Close it whatever the result.
-bool source_open(struct source *source, const char *path, struct error *error);
+// Close it whatever the result. `size` is what the path showed a moment ago, if it led to a regular
+// file, or else 0. It need not be right.
+bool source_open_expecting(struct source *source, const char *path, uint64_t size,
+                           struct error *error);
+static inline bool source_open(struct source *source, const char *path, struct error *error) {
+    return source_open_expecting(source, path, 0, error);
+}
 // The bytes must stay unchanged until source_close.
 void source_open_memory(struct source *source, struct str bytes);
 // Turns a source that is compressed into its contents. source_open has done this already.

@@ -11,7 +11,7 @@ enum { LARGEST_FILE = 2 << 20, MOST_FILES = 64 };
 
 // A failure only loses the head start: reading the file reports it.
 static void request(const struct input *input) {
-    int fd = open(input->location ? input->location : input->path, O_RDONLY | O_CLOEXEC);
+    int fd = open(input_location(input), O_RDONLY | O_CLOEXEC);
     for (uint64_t at = 0; fd >= 0 && at < input->size; at += REQUEST_BYTES)
         posix_fadvise(fd, (off_t)at, REQUEST_BYTES, POSIX_FADV_WILLNEED);
     if (fd >= 0)

@@ -27,13 +27,17 @@ static bool keep(struct worker *worker, struct str *text) {
     return true;
 }
 
+static bool open_input(struct source *source, const struct input *input, struct error *error) {
+    if (!input->memory.data)
+        return source_open_expecting(source, input_location(input),
+                                     input->is_regular_file ? input->size : 0, error);
+    source_open_memory(source, input->memory);
+    return source_unpack(source, error);
+}
+
 static bool stage(struct worker *worker, struct input *input, size_t *family, struct error *error) {
     struct source *source = &worker->source;
-    if (input->memory.data)
-        source_open_memory(source, input->memory);
-    if (input->memory.data
-            ? !source_unpack(source, error)
-            : !source_open(source, input->location ? input->location : input->path, error))
+    if (!open_input(source, input, error))
         return false;
     worker->stats.files++;
     worker->stats.bytes += source->size;

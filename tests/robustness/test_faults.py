@@ -11,7 +11,7 @@ import subprocess
 
 import pytest
 import rawfile as raw
-from support import PROFMERGE, call, merge, run, tool
+from support import PROFMERGE, call, merge, merged, run, tool, write_text
 from workloads import limited, needs_memory_cap
 
 WORDS = ["merge", "-j2", "a", "b", "-o", "out"]
@@ -201,6 +201,15 @@ def test_an_input_shrinks_before_each_read(form, scene, faulty):
         assert "warning: a: truncated profile data: the file shrank" in process.err
         assert scene.out.read_bytes() == expected
     assert nth > 2
+
+
+@pytest.mark.parametrize("count", [1, 345, 34567], ids=["shorter", "as long", "longer"])
+def test_a_small_input_that_changes_after_the_listing_is_read_whole(count, tmp_path, faulty):
+    write_text(tmp_path / "a", {("f", 1): [123]})
+    process = faulty.interrupt(["merge", "a", "-o", "out"], tmp_path, pread64="1:0",
+                               action=lambda _: write_text(tmp_path / "a", {("f", 1): [count]}))
+    assert process.returncode == 0 and "warning" not in process.err
+    assert merged(tmp_path / "out")["f", 1].counts == [count]
 
 
 def test_an_input_vanishes(scene, faulty):
