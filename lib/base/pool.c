@@ -156,6 +156,19 @@ static void *work(void *argument) {
     return NULL;
 }
 
+// Linux often queues a new thread behind its busy creator, where it waits up to 4 ms for the next
+// tick while other processors idle. This moves it off, and leaves it free to go anywhere again.
+static void send_elsewhere(pthread_t worker) {
+    cpu_set_t allowed;
+    int here = sched_getcpu();
+    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR((size_t)here, &others);
+    if (pthread_setaffinity_np(worker, sizeof others, &others) == 0)
+        pthread_setaffinity_np(worker, sizeof allowed, &allowed);
+}
+
 static void start_workers(struct pool *pool, size_t wanted) {
     pthread_attr_t attributes;
     if (pool->started >= wanted || pthread_attr_init(&attributes) != 0)
@@ -167,7 +180,7 @@ static void start_workers(struct pool *pool, size_t wanted) {
     pthread_sigmask(SIG_SETMASK, &all, &saved);
     while (pool->started < wanted &&
            pthread_create(&pool->workers[pool->started], &attributes, work, pool) == 0)
-        pool->started++;
+        send_elsewhere(pool->workers[pool->started++]);
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
     pthread_attr_destroy(&attributes);
 }
