@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include "base/lines.h"
 #include "base/text.h"
 
 #include <errno.h>

@@ -1,4 +1,5 @@
 // profmerge check
+#include "base/escape.h"
 #include "instr/binary_ids.h"
 #include "messages.h"
 #include "print.h"

@@ -1,7 +1,7 @@
 // profmerge diff
 #include "analysis/diff.h"
 
-#include "base/text.h"
+#include "base/escape.h"
 #include "command.h"
 #include "document.h"
 #include "messages.h"

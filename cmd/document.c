@@ -1,6 +1,6 @@
 #include "document.h"
 
-#include "base/text.h"
+#include "base/escape.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -139,10 +139,9 @@ static void put_valid(struct buffer *out, struct str text, bool is_json) {
     while (text.size) {
         size_t length = utf8_length(text);
         uint8_t first = (uint8_t)text.data[0];
-        bool is_c1_control = length == 2 && first == 0xc2 && (uint8_t)text.data[1] < 0xa0;
         if (!length)
             buffer_printf(out, is_json ? "\\\\x%02x" : "\\x%02x", first);
-        else if (is_json && (first < ' ' || first == 0x7f || is_c1_control))
+        else if (is_json && utf8_is_control(text.data, length))
             buffer_printf(out, "\\u%04x", (uint8_t)text.data[length - 1]);
         else if (is_json && (first == '"' || first == '\\'))
             buffer_printf(out, "\\%c", first);

@@ -1,5 +1,6 @@
 #include "intake.h"
 
+#include "base/lines.h"
 #include "merge/shares.h"
 
 #define S struct input_settings

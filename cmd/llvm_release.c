@@ -1,5 +1,6 @@
 #include "llvm_release.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "instr/versions.h"
 

@@ -1,6 +1,6 @@
 #include "messages.h"
 
-#include "base/text.h"
+#include "base/escape.h"
 #include "instr/damage.h"
 #include "terminal.h"
 

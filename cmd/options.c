@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 // profmerge order: an order file for the linker, from a profile's temporal traces.
 #include "analysis/order.h"
 
+#include "base/escape.h"
 #include "base/text.h"
 #include "command.h"
 #include "messages.h"

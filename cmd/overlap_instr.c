@@ -1,6 +1,6 @@
 // The overlap of two instrumentation profiles, in llvm-profdata's words or as a document.
 #include "analysis/overlap.h"
-#include "base/text.h"
+#include "base/escape.h"
 #include "messages.h"
 #include "overlap.h"
 

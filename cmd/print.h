@@ -9,7 +9,5 @@ bool print_text(const char *path, struct buffer *text, struct error *error);
 // The same, but says any error and returns the exit status.
 int print_all(const char *path, struct buffer *text);
 
-// Whether writing to one path would destroy, or mingle with, what the other names.
-bool paths_collide(const char *a, const char *b);
 // Fails if the output would replace one of the inputs.
 bool output_spares_inputs(const char *output, const word_vec *inputs, struct error *error);

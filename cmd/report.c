@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "base/paths.h"
 #include "instr/binary_ids.h"
 #include "print.h"
 
@@ -14,7 +15,7 @@ bool report_check(const struct intake *intake, const char *output, struct error 
     // Once the output is replaced, a failure would invite a second run, and double counts.
     char *target = NULL;
     struct output trial;
-    bool ok = !report || output_find_target(report, &target) || fail_system(error, errno, report);
+    bool ok = !report || path_find_target(report, &target) || fail_system(error, errno, report);
     if (ok && target && (ok = output_open(&trial, report, error)))
         output_close(&trial);
     free(target);

@@ -1,7 +1,10 @@
 // profmerge show: its options, and the choice of what shows a file.
 #include "show.h"
 
+#include "base/escape.h"
 #include "base/histogram.h"
+#include "base/numbers.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "messages.h"
 #include "print.h"

@@ -1,5 +1,5 @@
 // One screen: the hottest functions as bars, and how few functions hold most of the counts.
-#include "base/text.h"
+#include "base/escape.h"
 #include "outline_load.h"
 #include "ranking.h"
 #include "show.h"

@@ -1,5 +1,5 @@
 // Shows the functions that a binary's debug info describes.
-#include "base/text.h"
+#include "base/escape.h"
 #include "document.h"
 #include "instr/correlator.h"
 #include "messages.h"

@@ -1,5 +1,5 @@
 // Shows an instrumentation profile in llvm-profdata's words, as it streams by.
-#include "base/text.h"
+#include "base/escape.h"
 #include "instr/binary_ids.h"
 #include "instr/summary.h"
 #include "instr/writers.h"

@@ -1,6 +1,6 @@
 #include "show_values.h"
 
-#include "base/text.h"
+#include "base/escape.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,6 @@
 #include "verdict.h"
 
+#include "base/numbers.h"
 #include "intake.h"
 #include "messages.h"
 

@@ -1,6 +1,6 @@
 #include "sample/loaded.h"
 
-#include "base/text.h"
+#include "base/escape.h"
 #include "messages.h"
 
 void loaded_init(struct loaded_profile *loaded, struct pool *pool) {

@@ -1,7 +1,7 @@
 #include "sample/merge_options.h"
 
 #include "base/histogram.h"
-#include "base/text.h"
+#include "base/lines.h"
 #include "messages.h"
 #include "sample/discriminators.h"
 #include "sample/loaded.h"

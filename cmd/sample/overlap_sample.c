@@ -1,5 +1,5 @@
 // The overlap of two sample profiles, in llvm-profdata's words or as a document.
-#include "base/text.h"
+#include "base/escape.h"
 #include "overlap.h"
 #include "sample/discriminators.h"
 #include "sample/loaded.h"

@@ -1,5 +1,5 @@
+#include "base/escape.h"
 #include "base/name_hash.h"
-#include "base/text.h"
 #include "report.h"
 #include "sample/discriminators.h"
 #include "sample/loaded.h"

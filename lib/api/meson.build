@@ -45,7 +45,7 @@ if get_option('default_library') != 'shared'
       compiler, '-r', '-nostdlib', '-o', '@OUTPUT@',
       '-Wl,--whole-archive', '@INPUT0@', '-Wl,--no-whole-archive', '@INPUT1@',
       get_option('b_lto') ? '-flto' : [],
-      # GCC would leave link-time optimisation for later, and Clang would add cycle-time libraries.
+      # GCC would leave link-time optimisation for later, and Clang would add run-time libraries.
       cc.get_id() == 'gcc' ? '-flinker-output=nolto-rel' : '-fno-sanitize=all',
     ],
   )

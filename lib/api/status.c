@@ -1,6 +1,6 @@
 #include "api/status.h"
 
-#include "base/text.h"
+#include "base/escape.h"
 
 enum profmerge_status status_of_kind(enum error_kind kind) {
     static const enum profmerge_status statuses[] = {

@@ -1,3 +1,4 @@
+// Time, for statistics and for waiting.
 #pragma once
 
 #include <stdint.h>

@@ -1,5 +1,7 @@
 #include "base/format.h"
 
+#include "base/lines.h"
+#include "base/numbers.h"
 #include "base/text.h"
 
 #define MAGIC(bytes, format) \

@@ -1,87 +1,22 @@
 #include "base/output.h"
 
 #include "base/clock.h"
+#include "base/paths.h"
 #include "base/retry.h"
-#include "base/table.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define LEFTOVER_PREFIX ".profmerge-"
-
-enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 10000 };
-
-bool output_is_leftover(const char *file_name) {
-    return str_starts_with(str_from(file_name), STR(LEFTOVER_PREFIX));
-}
-
-// The path of `name` in the directory of `path`, or NULL with errno set.
-static char *beside(const char *path, const char *name) {
-    const char *slash = strrchr(path, '/');
-    int directory = slash && name[0] != '/' ? (int)(slash + 1 - path) : 0;
-    char *joined;
-    if (asprintf(&joined, "%.*s%s", directory, path, name) >= 0)
-        return joined;
-    errno = ENOMEM;
-    return NULL;
-}
-
-// Unlike realpath, this also follows a link whose target does not exist yet. A path that leads to
-// an open descriptor, as /dev/stdout does, sets `is_descriptor`: that file is not ours to replace.
-static char *follow_links(const char *path, bool *is_descriptor) {
-    char *current = strdup(path), link[PATH_MAX];
-    for (int depth = 0; current && depth < MAX_LINKS; depth++) {
-        ssize_t length = readlink(current, link, sizeof link - 1);
-        if (length < 0)
-            return current;
-        *is_descriptor |= str_starts_with(str_from(current), STR("/proc/")) ||
-                          str_starts_with(str_from(current), STR("/dev/fd/"));
-        link[length] = '\0';
-        char *next = beside(current, link);
-        free(current);
-        current = next;
-    }
-    errno = current ? ELOOP : ENOMEM;
-    free(current);
-    return NULL;
-}
-
-bool output_find_target(const char *path, char **target) {
-    struct stat status;
-    bool is_descriptor = false;
-    *target = NULL;
-    if (strcmp(path, "-") == 0)
-        return true;
-    bool exists = stat(path, &status) == 0;
-    if (exists ? !S_ISREG(status.st_mode) : errno != ENOENT)
-        return exists;
-    *target = follow_links(path, &is_descriptor);
-    if (!is_descriptor)
-        return *target;
-    free(*target);
-    *target = NULL;
-    return true;
-}
-
-// By a hash, since the target's own name may be as long as a name can be.
-char *output_companion(const char *target, const char *role) {
-    const char *slash = strrchr(target, '/'), *target_name = slash ? slash + 1 : target;
-    char name[96];
-    snprintf(name, sizeof name, LEFTOVER_PREFIX "%s-%016" PRIx64, role,
-             hash_bytes(target_name, strlen(target_name)));
-    return beside(target, name);
-}
+enum { MAX_NAME_ATTEMPTS = 10000 };
 
 static char *unfinished_path(const char *target, int attempt) {
     char role[32];
     snprintf(role, sizeof role, "unfinished-%d", attempt);
-    return output_companion(target, role);
+    return path_of_companion(target, role);
 }
 
 void output_sweep(const char *target) {
@@ -90,21 +25,6 @@ void output_sweep(const char *target) {
         status = path ? unlink(path) : -1;
         free(path);
     }
-}
-
-static int open_directory_of(const char *path, int flags) {
-    char *directory = beside(path, ".");
-    int fd = directory ? open(directory, flags | O_CLOEXEC, 0666) : -1;
-    free(directory);
-    return fd;
-}
-
-bool sync_directory_of(const char *path) {
-    int fd = open_directory_of(path, O_RDONLY | O_DIRECTORY);
-    bool ok = fd >= 0 && (fsync(fd) == 0 || errno == EINVAL);
-    if (fd >= 0)
-        close(fd);
-    return ok;
 }
 
 static bool link_nameless_file(const struct output *output, const char *path) {
@@ -156,7 +76,7 @@ static bool create_replacement(struct output *output, const struct stat *old) {
 
 static bool open_path(struct output *output, const char *path) {
     struct stat old;
-    if (!output_find_target(path, &output->target))
+    if (!path_find_target(path, &output->target))
         return false;
     if (output->target)
         return create_replacement(output, stat(output->target, &old) == 0 ? &old : NULL);

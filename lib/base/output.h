@@ -25,16 +25,6 @@ void output_close(struct output *output);
 
 bool output_is_terminal(const struct output *output);
 
-// These three set errno when they fail.
-// Gives the path that writing to `path` would replace, for the caller to free, or NULL if it
-// would be written directly.
-bool output_find_target(const char *path, char **target);
-// The path of a hidden file that serves `target` in some role, for the caller to free; or NULL.
-char *output_companion(const char *target, const char *role);
-bool sync_directory_of(const char *path);
-
-// Whether a file name is that of a companion, such as an output that a kill left unfinished.
-bool output_is_leftover(const char *file_name);
 // Removes the unfinished outputs of `target`. Nobody may be writing one.
 void output_sweep(const char *target);
 

@@ -1,5 +1,6 @@
 #include "base/remapping.h"
 
+#include "base/lines.h"
 #include "base/name_hash.h"
 #include "base/text.h"
 

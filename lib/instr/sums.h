@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/input.h"
-#include "base/outline.h"
+#include "base/mass.h"
 #include "instr/catalog.h"
 
 // All zeros is empty. The arrays reach only as far as something has been added.

@@ -1,6 +1,8 @@
 // Reads the text format a window at a time. What the window cuts short is read again from its
 // start.
+#include "base/lines.h"
 #include "base/name_hash.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "instr/damage.h"
 #include "instr/reader.h"

@@ -1,5 +1,8 @@
 // Writes the text format, sorted by name and hash, with the comments that llvm-profdata writes.
+#include "base/escape.h"
+#include "base/lines.h"
 #include "base/name_sort.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "instr/text_format.h"
 #include "instr/writers.h"

@@ -1,5 +1,9 @@
 #include "merge/input_list.h"
 
+#include "base/lines.h"
+#include "base/numbers.h"
+#include "base/text.h"
+
 #include <inttypes.h>
 
 bool input_list_add(struct input_list *list, struct str path, uint64_t weight,

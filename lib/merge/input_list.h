@@ -3,9 +3,9 @@
 
 #include "base/arena.h"
 #include "base/input.h"
+#include "base/lines.h"
 #include "base/memory.h"
 #include "base/pool.h"
-#include "base/text.h"
 
 typedef VEC(struct input) input_vec;
 

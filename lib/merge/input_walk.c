@@ -1,5 +1,5 @@
 // Looks at the paths of an input list, and walks its directories.
-#include "base/output.h"
+#include "base/paths.h"
 #include "base/strset.h"
 #include "merge/input_list.h"
 
@@ -117,7 +117,7 @@ static bool read_directory(struct walker *walker, const struct input *directory,
             break;
         }
         const char *name = entry->d_name;
-        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && !output_is_leftover(name))
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && !name_is_of_companion(name))
             ok = add_entry(walker, directory, name, entries) || fail_memory(error);
     }
     closedir(stream);

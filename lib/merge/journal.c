@@ -1,6 +1,7 @@
 #include "merge/journal.h"
 
 #include "base/output.h"
+#include "base/paths.h"
 #include "base/source.h"
 #include "base/text.h"
 
@@ -46,7 +47,7 @@ static bool parse(struct journal *journal, struct str rest, const char *path, st
 }
 
 bool journal_read(struct journal *journal, const char *target, struct error *error) {
-    char *path = output_companion(target, "journal");
+    char *path = path_of_companion(target, "journal");
     if (!path)
         return fail_memory(error);
     output_sweep(path);
@@ -64,7 +65,7 @@ static void put_field(struct buffer *out, const char *field) {
 }
 
 bool journal_write(const struct journal *journal, const char *target, struct error *error) {
-    char *path = output_companion(target, "journal");
+    char *path = path_of_companion(target, "journal");
     struct output output;
     if (!(path || fail_memory(error)) || !output_open(&output, path, error)) {
         free(path);
@@ -85,7 +86,7 @@ bool journal_write(const struct journal *journal, const char *target, struct err
 }
 
 bool journal_remove(const char *target, struct error *error) {
-    char *path = output_companion(target, "journal");
+    char *path = path_of_companion(target, "journal");
     bool ok = (path && (unlink(path) == 0 || errno == ENOENT)) || fail_system(error, errno, path);
     free(path);
     return ok;

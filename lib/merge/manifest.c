@@ -1,5 +1,6 @@
 #include "merge/manifest.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 #include <yaml.h>

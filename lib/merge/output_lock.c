@@ -1,6 +1,7 @@
 #include "merge/output_lock.h"
 
 #include "base/output.h"
+#include "base/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,12 +27,12 @@ static bool try_lock(struct output_lock *lock) {
 }
 
 bool output_lock_take(struct output_lock *lock, const char *output, struct error *error) {
-    if (!output_find_target(output, &lock->target))
+    if (!path_find_target(output, &lock->target))
         return fail_system(error, errno, output);
     if (!lock->target)
         return fail(error, ERROR_USAGE,
                     "--update and --remove-inputs need a regular file as the output");
-    lock->path = output_companion(lock->target, "lock");
+    lock->path = path_of_companion(lock->target, "lock");
     if (!lock->path)
         return fail_memory(error);
     while (!lock->is_held)

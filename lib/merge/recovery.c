@@ -1,6 +1,6 @@
 #include "merge/recovery.h"
 
-#include "base/output.h"
+#include "base/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>

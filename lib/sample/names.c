@@ -1,7 +1,7 @@
 #include "sample/names.h"
 
 #include "base/input.h"
-#include "base/text.h"
+#include "base/numbers.h"
 
 #include <inttypes.h>
 #include <stdio.h>

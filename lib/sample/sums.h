@@ -1,7 +1,7 @@
 // The running sums of top-level functions. Not thread-safe, and the same in any order of adding.
 #pragma once
 
-#include "base/outline.h"
+#include "base/mass.h"
 #include "base/pool.h"
 #include "sample/stage.h"
 

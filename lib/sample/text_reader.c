@@ -9,6 +9,8 @@
 //      !Attributes: 1
 //
 // Names need not be mangled, so they may hold spaces and colons.
+#include "base/lines.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "sample/reader.h"
 

@@ -1,4 +1,5 @@
 // Writes the text form, which sample/text_reader.c describes.
+#include "base/lines.h"
 #include "base/text.h"
 #include "sample/usage.h"
 #include "sample/writers.h"

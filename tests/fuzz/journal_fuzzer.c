@@ -1,4 +1,5 @@
 // The journal of --remove-inputs. It is read and written, but never acted on.
+#include "base/paths.h"
 #include "fuzz.h"
 #include "merge/journal.h"
 
@@ -21,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require(mkdtemp(folder) && atexit(remove_folder) == 0);
         snprintf(target, sizeof target, "%s/output", folder);
     }
-    char *path = output_companion(target, "journal");
+    char *path = path_of_companion(target, "journal");
     require(path);
     save(path, data, size);
     struct journal journal = {0};

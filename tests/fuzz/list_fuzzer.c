@@ -1,4 +1,5 @@
 // Lists of inputs, as -f reads them. No path in them is opened.
+#include "base/lines.h"
 #include "fuzz.h"
 #include "merge/input_list.h"
 

@@ -1,5 +1,5 @@
 // Manifests. No path in them is opened.
-#include "base/text.h"
+#include "base/escape.h"
 #include "fuzz.h"
 #include "merge/manifest.h"
 

@@ -1,6 +1,6 @@
 // damage_test STRIDE PATTERN...: cuts each matching file of testdata at every STRIDE-th length, and
 // changes every STRIDE-th byte. Each copy is merged alone, and before and after a sound run.
-#include "base/text.h"
+#include "base/numbers.h"
 #include "trial.h"
 
 #include <glob.h>
