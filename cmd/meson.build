@@ -17,6 +17,7 @@ command_sources = files(
   'overlap.c',
   'overlap_instr.c',
   'print.c',
+  'profile_keys.c',
   'progress.c',
   'ranking.c',
   'report.c',

@@ -1,6 +1,7 @@
 // profmerge overlap: what its parts share.
 #pragma once
 
+#include "base/escape.h"
 #include "base/source.h"
 #include "document.h"
 #include "merge/merger.h"
@@ -26,6 +27,21 @@ struct comparison {
     struct document *document; // NULL, or an open map that has "family", "base" and "test"
     double percent;            // the result that --fail-under judges
 };
+
+static inline void overlap_put_heading(struct buffer *out, const char *base_path,
+                                       const char *test_path) {
+    buffer_put_text(out, "Profile overlap information for base_profile: ");
+    buffer_put_escaped(out, str_from(base_path));
+    buffer_put_text(out, " and test_profile: ");
+    buffer_put_escaped(out, str_from(test_path));
+    buffer_put_text(out, "\nProgram level:\n");
+}
+
+static inline void overlap_put_no_counts(struct buffer *out, const char *sort, const char *path) {
+    buffer_printf(out, "Sum of %s counts for profile ", sort);
+    buffer_put_escaped(out, str_from(path));
+    buffer_put_text(out, " is 0.\n");
+}
 
 // Errors name the file.
 bool overlap_instr(struct comparison *comparison, struct error *error);

@@ -50,27 +50,20 @@ static void put_function(void *argument, const struct function *function,
     put_measures(out, measures, false, false);
 }
 
-static void put_path(struct buffer *out, const char *before, const char *path, const char *after) {
-    buffer_put_text(out, before);
-    buffer_put_escaped(out, str_from(path));
-    buffer_put_text(out, after);
-}
-
 static void put_program(const struct comparison *comparison, const struct overlap *overlap) {
     struct buffer *out = comparison->out;
     const struct overlap_measure *edges = &overlap->measures[MEASURE_EDGES];
     if (!edges->base_sum || !edges->test_sum) {
         out->size = 0; // this line stands alone
-        put_path(out, "Sum of edge counts for profile ",
-                 edges->base_sum ? comparison->test_path : comparison->base_path, " is 0.\n");
+        overlap_put_no_counts(out, "edge",
+                              edges->base_sum ? comparison->test_path : comparison->base_path);
         return;
     }
     if (overlap->of_other_pass)
         say_warning("like llvm-profdata's, these figures count in the other pass of a "
                     "context-sensitive profile and can pass 100%%: --fail-under and "
                     "--show-format=json compare one pass alone");
-    put_path(out, "Profile overlap information for base_profile: ", comparison->base_path, "");
-    put_path(out, " and test_profile: ", comparison->test_path, "\nProgram level:\n");
+    overlap_put_heading(out, comparison->base_path, comparison->test_path);
     buffer_printf(out, "  # of functions overlap: %" PRIu64 "\n", overlap->shared);
     if (overlap->mismatched)
         buffer_printf(out, "  # of functions mismatch: %" PRIu64 "\n", overlap->mismatched);

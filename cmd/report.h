@@ -1,7 +1,6 @@
 // --report: what became of each input, for programs to read. docs/json.md has the schema.
 #pragma once
 
-#include "document.h"
 #include "intake.h"
 
 struct outcome {
@@ -14,7 +13,3 @@ struct outcome {
 bool report_check(const struct intake *intake, const char *output, struct error *error);
 // Does nothing unless a report was asked for.
 bool report_write(const struct intake *intake, const struct outcome *outcome, struct error *error);
-
-// Keys that `show` has too.
-void document_format_and_version(struct document *document, enum format format, uint32_t version);
-void document_binary_ids(struct document *document, struct str binary_ids);

@@ -1,8 +1,8 @@
 // Shows an instrumentation profile as JSON or YAML. docs/json.md has the schema.
 #include "instr/summary.h"
 #include "instr/symbols.h"
+#include "profile_keys.h"
 #include "ranking.h"
-#include "report.h"
 #include "show.h"
 
 enum { FLUSH_BYTES = 256 << 10 };
@@ -78,9 +78,7 @@ static void take_record(struct lister *lister, const struct record *record) {
     if (!show_covers(settings, lister->reader.facts.flags & FLAG_IR, function))
         return;
     summary_add(&lister->summary, record);
-    uint64_t largest = 0;
-    for (size_t i = 0; i < function->shape.counters; i++)
-        largest = MAX(largest, record->counts[i]);
+    uint64_t largest = record_largest_count(record);
     if ((largest < settings->value_cutoff) != settings->only_below_cutoff ||
         (settings->only_covered && !largest))
         return;

@@ -76,15 +76,19 @@ static void put_function(struct viewer *viewer, const struct record *record) {
                    out);
 }
 
+// Modulo 2^64, as in llvm-profdata.
+static uint64_t total_of(const struct record *record) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < record->function->shape.counters; i++)
+        total += record->counts[i];
+    return total;
+}
+
 static void view_counts(struct viewer *viewer, const struct record *record, bool is_chosen) {
     const struct show_settings *settings = viewer->settings;
     struct str name = function_name(record->function);
     struct buffer *out = &viewer->out;
-    uint64_t largest = 0, total = 0;
-    for (size_t i = 0; i < record->function->shape.counters; i++) {
-        largest = MAX(largest, record->counts[i]);
-        total += record->counts[i];
-    }
+    uint64_t largest = record_largest_count(record);
     if (settings->only_covered) {
         if (largest) {
             buffer_put_escaped(out, name);
@@ -102,7 +106,7 @@ static void view_counts(struct viewer *viewer, const struct record *record, bool
             buffer_put_text(out, "  ");
             buffer_put_escaped(out, name);
             put_number(out, STR(": (Max = "), largest, STR(""));
-            put_number(out, STR(" Sum = "), total, STR(")\n"));
+            put_number(out, STR(" Sum = "), total_of(record), STR(")\n"));
         }
     } else if (!settings->only_below_cutoff) {
         ranking_offer(&viewer->ranking, name, largest);

@@ -1,5 +1,4 @@
 // The overlap of two sample profiles, in llvm-profdata's words or as a document.
-#include "base/escape.h"
 #include "overlap.h"
 #include "sample/discriminators.h"
 #include "sample/loaded.h"
@@ -82,22 +81,15 @@ static void put_detail(struct buffer *out, const struct function_match *detail,
     buffer_put_char(out, '\n');
 }
 
-static void put_path(struct buffer *out, const char *before, const char *path, const char *after) {
-    buffer_put_text(out, before);
-    buffer_put_escaped(out, str_from(path));
-    buffer_put_text(out, after);
-}
-
 static void put_overlap(struct buffer *out, const char *const paths[SIDES],
                         const struct sample_overlap *overlap) {
     const struct sample_match *program = &overlap->program;
     for (size_t side = 0; side < SIDES; side++)
         if (!program->samples[side])
-            put_path(out, "Sum of sample counts for profile ", paths[side], " is 0.\n");
+            overlap_put_no_counts(out, "sample", paths[side]);
     if (!program->samples[BASE] || !program->samples[TEST])
         return;
-    put_path(out, "Profile overlap information for base_profile: ", paths[BASE], "");
-    put_path(out, " and test_profile: ", paths[TEST], "\nProgram level:\n");
+    overlap_put_heading(out, paths[BASE], paths[TEST]);
     buffer_printf(out,
                   "  Whole program profile similarity: %.3f%%\n"
                   "  Whole program sample overlap: %.3f%%\n",

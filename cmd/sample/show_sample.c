@@ -1,6 +1,6 @@
 #include "base/escape.h"
 #include "base/name_hash.h"
-#include "report.h"
+#include "profile_keys.h"
 #include "sample/discriminators.h"
 #include "sample/loaded.h"
 #include "sample/overlap.h"

@@ -9,15 +9,6 @@ static bool same_name(const struct function *a, const struct function *b) {
     return a->name_hash == b->name_hash && a->name_size == b->name_size;
 }
 
-static bool same_structure(const struct function *a, const struct function *b) {
-    return a->hash == b->hash && memcmp(&a->shape, &b->shape, sizeof a->shape) == 0;
-}
-
-static uint64_t identity_hash(const struct function *key) {
-    return hash_word(hash_word(key->name_hash, key->hash),
-                     hash_bytes(&key->shape, sizeof key->shape));
-}
-
 static enum ledger_match find(const struct ledger *ledger, const struct function *key,
                               uint32_t *id) {
     const struct ledger_entry *entries = ledger->entries.items;
@@ -27,11 +18,12 @@ static enum ledger_match find(const struct ledger *ledger, const struct function
             *id = probe.id;
     if (*id == NO_ENTRY)
         return LEDGER_LACKS_NAME;
-    if (same_structure(&entries[*id].function, key))
+    if (function_same_structure(&entries[*id].function, key))
         return LEDGER_MATCHES;
-    TABLE_FOR (probe, &ledger->index, identity_hash(key)) {
+    TABLE_FOR (probe, &ledger->index, function_identity_hash(key, key->name_hash)) {
         *id = probe.id;
-        if (same_name(&entries[*id].function, key) && same_structure(&entries[*id].function, key))
+        if (same_name(&entries[*id].function, key) &&
+            function_same_structure(&entries[*id].function, key))
             return LEDGER_MATCHES;
     }
     return LEDGER_DIFFERS;
@@ -97,7 +89,9 @@ bool ledger_index(struct ledger *ledger) {
             continue;
         }
         table_insert(&ledger->index,
-                     match == LEDGER_LACKS_NAME ? key->name_hash : identity_hash(key), kept);
+                     match == LEDGER_LACKS_NAME ? key->name_hash
+                                                : function_identity_hash(key, key->name_hash),
+                     kept);
         entries[kept++] = entries[i];
     }
     ledger->entries.count = kept;
@@ -168,7 +162,7 @@ enum ledger_match ledger_find(struct ledger *ledger, const struct function *key,
     const struct ledger_entry *entries = ledger->entries.items;
     *id = ledger->expected;
     bool is_expected = *id < ledger->entries.count && same_name(&entries[*id].function, key) &&
-                       same_structure(&entries[*id].function, key);
+                       function_same_structure(&entries[*id].function, key);
     enum ledger_match match = is_expected ? LEDGER_MATCHES : find(ledger, key, id);
     if (match == LEDGER_MATCHES)
         ledger->expected = *id + 1;

@@ -19,6 +19,11 @@ void remarks_add(struct remarks *remarks, enum remark_level level, const char *f
     remarks->failed |= !remark.text || !vec_push(&remarks->general, remark);
 }
 
+void remarks_add_filtered(struct remarks *remarks, size_t left_out, size_t functions) {
+    remarks_add(remarks, REMARK_PLAIN, "%zu of %zu functions in the original profile are filtered.",
+                left_out, functions);
+}
+
 void remarks_add_finding(struct remarks *remarks, struct finding finding) {
     remarks->failed |= !vec_push(&remarks->findings, finding);
 }

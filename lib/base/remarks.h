@@ -52,6 +52,7 @@ static inline bool finding_suggests_other_binary(enum finding_kind kind) {
 
 void remarks_add(struct remarks *remarks, enum remark_level level, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+void remarks_add_filtered(struct remarks *remarks, size_t left_out, size_t functions);
 void remarks_add_finding(struct remarks *remarks, struct finding finding);
 // Sorts the findings by function and kind, and keeps the earliest input of each.
 bool remarks_finish(struct remarks *remarks, struct error *error);

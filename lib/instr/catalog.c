@@ -57,10 +57,6 @@ size_t catalog_bytes(struct catalog *catalog) {
     return bytes;
 }
 
-static inline bool same_structure(const struct function *a, const struct function *b) {
-    return a->hash == b->hash && memcmp(&a->shape, &b->shape, sizeof a->shape) == 0;
-}
-
 static inline bool same_text(const struct function *a, const struct function *b) {
     return str_equal(function_name(a), function_name(b));
 }
@@ -72,11 +68,6 @@ static inline bool has_name(const struct slot *slot, const struct function *func
     return slot->function.name_hash == name_hash && same_text(&slot->function, function);
 }
 
-static uint64_t identity_hash(const struct function *function, uint64_t name_hash) {
-    return hash_word(hash_word(name_hash, function->hash),
-                     hash_bytes(&function->shape, sizeof function->shape));
-}
-
 // Also gives the first slot of the function's name.
 static uint32_t find(const struct catalog *catalog, const struct function *function,
                      uint64_t name_hash, uint32_t *first_of_name) {
@@ -85,10 +76,11 @@ static uint32_t find(const struct catalog *catalog, const struct function *funct
     TABLE_FOR (probe, &catalog->index, name_hash)
         if (probe.id < *first_of_name && has_name(&slots[probe.id], function, name_hash))
             *first_of_name = probe.id;
-    if (*first_of_name == NO_SLOT || same_structure(&slots[*first_of_name].function, function))
+    if (*first_of_name == NO_SLOT ||
+        function_same_structure(&slots[*first_of_name].function, function))
         return *first_of_name;
-    TABLE_FOR (probe, &catalog->index, identity_hash(function, name_hash))
-        if (same_structure(&slots[probe.id].function, function) &&
+    TABLE_FOR (probe, &catalog->index, function_identity_hash(function, name_hash))
+        if (function_same_structure(&slots[probe.id].function, function) &&
             slots[probe.id].function.name == slots[*first_of_name].function.name)
             return probe.id;
     return NO_SLOT;
@@ -118,7 +110,7 @@ static bool add(struct catalog *catalog, struct arena *names, const struct funct
         slot->function.name = catalog->slots.items[first_of_name].function.name;
         next[id] = next[first_of_name];
         next[first_of_name] = id;
-        table_insert(&catalog->index, identity_hash(function, name_hash), id);
+        table_insert(&catalog->index, function_identity_hash(function, name_hash), id);
     }
     for (enum space space = 0; space < SPACES; space++) {
         slot->starts[space] = catalog->sizes[space];
@@ -137,7 +129,7 @@ static void find_known(const struct catalog *catalog, struct placer *placer,
     for (size_t i = 0; i < count; i++) {
         const struct function *function = &functions[i];
         uint32_t id = expected;
-        if (id >= known || !same_structure(&slots[id].function, function) ||
+        if (id >= known || !function_same_structure(&slots[id].function, function) ||
             !(has_hashes ? has_name(&slots[id], function, function->name_hash)
                          : same_text(&slots[id].function, function))) {
             if (has_hashes && i + PREFETCH_DISTANCE < count)

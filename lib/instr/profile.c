@@ -84,18 +84,16 @@ static void settle_values(struct profile *profile, const struct slot *slot, bool
 static bool settle_record(struct profile *profile, const struct slot *slot, bool *overflowed) {
     const struct shape *shape = &slot->function.shape;
     struct record record = payload_record(profile->totals, &slot->function, slot->starts);
-    uint64_t *counts = (uint64_t *)record.counts, any = 0;
-    for (size_t i = 0; i < shape->counters; i++)
-        any |= counts[i];
-    for (size_t i = 0; any > COUNT_LIMIT && !shape->is_pseudo && i < shape->counters; i++) {
+    uint64_t *counts = (uint64_t *)record.counts;
+    bool has_run = record_has_run(&record);
+    bool may_pass = has_run && !shape->is_pseudo && record_count_bits(&record) > COUNT_LIMIT;
+    for (size_t i = 0; may_pass && i < shape->counters; i++) {
         *overflowed |= counts[i] > COUNT_LIMIT;
         counts[i] = MIN(counts[i], COUNT_LIMIT);
     }
-    for (size_t i = 0; i < shape->bitmap_size; i++)
-        any |= record.bitmap[i];
     if (shape_sites(shape))
         settle_values(profile, slot, overflowed);
-    return any;
+    return has_run;
 }
 
 // Clang packs up to ten 6-bit codes, each 1 to 32, into a front-end hash, and takes a digest for a
@@ -188,9 +186,7 @@ static void gather_surveys(struct finisher *finisher, const struct sums *sums,
         vec_free(&survey->overflowed);
     }
     if (name_patterns_given(&finisher->selection->patterns))
-        remarks_add(remarks, REMARK_PLAIN,
-                    "%zu of %zu functions in the original profile are filtered.", all.filtered,
-                    profile->name_count);
+        remarks_add_filtered(remarks, all.filtered, profile->name_count);
     profile->name_count = all.kept;
     profile->digests = all.digest_count;
 }

@@ -26,15 +26,12 @@ void profile_scale_record(struct profile *profile, uint32_t id, uint64_t numerat
 }
 
 static bool has_run(const struct profile *profile, uint32_t first) {
-    uint64_t any = 0;
     NAME_RECORDS_FOR (id, profile, first) {
         struct record record = profile_record(profile, id);
-        for (size_t i = 0; i < record.function->shape.counters; i++)
-            any |= record.counts[i];
-        for (size_t i = 0; i < record.function->shape.bitmap_size; i++)
-            any |= record.bitmap[i];
+        if (record_has_run(&record))
+            return true;
     }
-    return any;
+    return false;
 }
 
 void profile_make_sparse(struct profile *profile) {

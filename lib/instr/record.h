@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "base/table.h"
 
 // Header flags. The version number is in the low half of the same word.
 #define FLAG_LOOP_ENTRIES (UINT64_C(1) << 55)
@@ -66,6 +67,38 @@ struct record {
 
 static inline struct str function_name(const struct function *function) {
     return (struct str){function->name, function->name_size};
+}
+
+static inline bool function_same_structure(const struct function *a, const struct function *b) {
+    return a->hash == b->hash && memcmp(&a->shape, &b->shape, sizeof a->shape) == 0;
+}
+
+// Of its structure and its name, for which `name_hash` stands.
+static inline uint64_t function_identity_hash(const struct function *function, uint64_t name_hash) {
+    return hash_word(hash_word(name_hash, function->hash),
+                     hash_bytes(&function->shape, sizeof function->shape));
+}
+
+// The OR of its counts, which is at least the largest.
+static inline uint64_t record_count_bits(const struct record *record) {
+    uint64_t all = 0;
+    for (size_t i = 0; i < record->function->shape.counters; i++)
+        all |= record->counts[i];
+    return all;
+}
+
+static inline bool record_has_run(const struct record *record) {
+    uint64_t all = record_count_bits(record);
+    for (size_t i = 0; i < record->function->shape.bitmap_size; i++)
+        all |= record->bitmap[i];
+    return all;
+}
+
+static inline uint64_t record_largest_count(const struct record *record) {
+    uint64_t largest = 0;
+    for (size_t i = 0; i < record->function->shape.counters; i++)
+        largest = MAX(largest, record->counts[i]);
+    return largest;
 }
 
 static inline uint32_t shape_sites_before(const struct shape *shape, enum value_kind kind) {

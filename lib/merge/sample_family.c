@@ -1,6 +1,7 @@
 #include "merge/sample_family.h"
 
 #include "merge/merger.h"
+#include "sample/profile_outline.h"
 #include "sample/writers.h"
 
 struct shared {
@@ -191,48 +192,17 @@ const struct sample_profile *sample_family_result(const void *shared) {
     return &((const struct shared *)shared)->profile;
 }
 
-// The counts are those of lines, and each context is a function.
 static struct totals totals(const void *argument) {
     const struct shared *shared = argument;
-    struct totals figures = {.version =
-                                 shared->merge->encoding == ENCODING_TEXT ? 0 : SAMPLE_VERSION,
-                             .functions = shared->profile.sums.functions.count};
-    VEC_FOR (function, &shared->profile.sums.functions) {
-        struct line_stats stats = node_line_stats(function->tree.nodes, 0);
-        figures.counters += stats.hot_lines;
-        figures.total_count = saturating_add(figures.total_count, stats.sum);
-        figures.max_count = MAX(figures.max_count, stats.largest);
-    }
+    struct totals figures = sample_profile_totals(&shared->profile);
+    figures.version = shared->merge->encoding == ENCODING_TEXT ? 0 : SAMPLE_VERSION;
     return figures;
-}
-
-static bool outline_function(struct outline *outline, const struct sample_function *function,
-                             struct buffer *scratch, struct arena *names) {
-    const struct sample_node *root = function->tree.nodes;
-    struct str name = name_spell(root->name, scratch);
-    struct outline_function entry = {.name = {arena_copy(names, name), name.size},
-                                     .total = root->count,
-                                     .digest = sample_function_digest(function),
-                                     .first_hash = (uint32_t)outline->hashes.count,
-                                     .hash_count = 1,
-                                     .is_covered = root->count > 0};
-    exact_sum_add(&outline->total, root->count);
-    return !scratch->failed && entry.name.data && vec_push(&outline->functions, entry) &&
-           vec_push(&outline->hashes, root->name->checksum);
 }
 
 static bool make_outline(void *argument, struct outline *outline, struct error *error) {
     struct shared *shared = argument;
-    const struct sample_profile *profile = &shared->profile;
-    struct buffer scratch = {0};
-    bool ok = true;
-    VEC_FOR (function, &profile->sums.functions)
-        ok = ok && outline_function(outline, function, &scratch, &shared->outline_names);
-    buffer_free(&scratch);
-    outline->kind = profile->traits & (TRAIT_CONTEXTS | TRAIT_PROBES);
-    VEC_FOR (symbol, &profile->symbols.strings)
-        outline->other_digest += hash_bytes(symbol->data, symbol->size);
-    return ok || fail_memory(error);
+    return sample_profile_outline(&shared->profile, &shared->outline_names, outline) ||
+           fail_memory(error);
 }
 
 const struct family sample_family = {

@@ -12,8 +12,9 @@
 //                       [n, n x (line, discriminator, m, m x (vtable name, count))]
 //     OFFSETS    n, n x (name or context, offset in the section of functions)
 //     METADATA   (name or context, FACTS)...
-//     FACTS      [checksum] [attributes] [without contexts: n, n x (line, discriminator, name,
-//     FACTS)] SYMBOLS    (text and NUL)...
+//     FACTS      [checksum] [attributes]
+//                [without contexts: n, n x (line, discriminator, name, FACTS)]
+//     SYMBOLS    (text and NUL)...
 //
 // Names and contexts are indexes into their tables. Sections are read in the order of the header,
 // wherever they lie. A compressed one is: plain size, packed size, zlib stream.

@@ -1,7 +1,7 @@
 #include "sample/profile.h"
 
 #include "base/input.h"
-#include "base/name_hash.h"
+#include "sample/filter.h"
 #include "sample/layout.h"
 #include "sample/renaming.h"
 #include "sample/usage.h"
@@ -113,47 +113,6 @@ static bool convert(struct finisher *finisher, const struct sample_options *opti
     return ok;
 }
 
-// A pattern also matches the hash of its own text, which is the only way to name a hashed function.
-struct pattern {
-    struct name_filter filter;
-    uint64_t md5;
-};
-
-static bool pattern_init(struct pattern *pattern, const char *text, struct error *error) {
-    pattern->md5 = text ? name_hash(str_from(text)) : 0;
-    return name_filter_init(&pattern->filter, &(struct name_patterns){.include = text}, error);
-}
-
-static bool pattern_matches(struct pattern *pattern, const struct sample_name *name,
-                            struct str text) {
-    return (name->is_md5 && name->md5 == pattern->md5) || name_filter_keeps(&pattern->filter, text);
-}
-
-static bool filter(struct finisher *finisher, const struct name_patterns *patterns,
-                   struct error *error) {
-    struct pattern include = {0}, exclude = {0};
-    struct sample_sums *sums = &finisher->profile->sums;
-    bool ok = pattern_init(&include, patterns->include, error) &&
-              pattern_init(&exclude, patterns->exclude, error);
-    size_t kept = 0, count = sums->functions.count;
-    VEC_FOR (function, &sums->functions) {
-        struct str text = name_spell(function->name, &finisher->text);
-        if (ok && pattern_matches(&include, function->name, text) &&
-            !(exclude.filter.has_include && pattern_matches(&exclude, function->name, text)))
-            sums->functions.items[kept++] = *function;
-        else
-            free(function->tree.nodes);
-    }
-    sums->functions.count = kept;
-    ok = ok && (!(include.filter.failed || exclude.filter.failed || finisher->text.failed) ||
-                fail_memory(error));
-    name_filter_deinit(&include.filter);
-    name_filter_deinit(&exclude.filter);
-    remarks_add(finisher->remarks, REMARK_PLAIN,
-                "%zu of %zu functions in the original profile are filtered.", count - kept, count);
-    return ok;
-}
-
 static int compare_functions(const void *left, const void *right) {
     const struct sample_function *a = left, *b = right;
     uint64_t a_total = a->tree.nodes->count, b_total = b->tree.nodes->count;
@@ -179,7 +138,8 @@ static bool finish(struct finisher *finisher, const struct sample_finishing *fin
     if (!convert(finisher, options, error))
         return false;
     report_findings(finisher);
-    if (name_patterns_given(&finishing->patterns) && !filter(finisher, &finishing->patterns, error))
+    if (name_patterns_given(&finishing->patterns) &&
+        !sample_filter(&profile->sums, &finishing->patterns, finisher->remarks, error))
         return false;
     profile->is_hashed = hashes && !symbols && !finishing->remapping;
     if (finishing->can_hash && hashes && symbols && !options->uses_md5)
@@ -244,23 +204,4 @@ bool sample_profile_hash(struct sample_profile *profile) {
     if (ok)
         sort_functions(profile);
     return ok;
-}
-
-static uint64_t digest_name(uint64_t digest, const struct sample_name *name) {
-    for (size_t i = 0; i < name->frame_count; i++)
-        digest = hash_word(digest_name(digest, name->frames[i].function), name->frames[i].location);
-    return hash_word(hash_word(digest, hash_bytes(name->text.data, name->text.size)),
-                     name->checksum);
-}
-
-uint64_t sample_function_digest(const struct sample_function *function) {
-    uint64_t digest = 0;
-    for (size_t i = 0; i < function->tree.count; i++) {
-        const struct sample_node *node = &function->tree.nodes[i];
-        uint64_t role = (uint64_t)node->depth << 16 | (uint64_t)node->kind << 8 | node->attributes;
-        digest = hash_word(hash_word(hash_word(digest, role), node->location), node->count);
-        if (node->name)
-            digest = digest_name(digest, node->name);
-    }
-    return digest;
 }

@@ -42,6 +42,3 @@ bool sample_profile_summarize(const struct sample_profile *profile, const uint32
                               size_t cutoff_count, struct sample_summary *summary);
 // Replaces every symbol with its MD5 hash.
 bool sample_profile_hash(struct sample_profile *profile);
-
-// Stands for all of a function's content, in whatever form it came and on any host.
-uint64_t sample_function_digest(const struct sample_function *function);

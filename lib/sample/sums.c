@@ -1,6 +1,7 @@
 #include "sample/sums.h"
 
 #include "base/input.h"
+#include "sample/tree_sum.h"
 
 enum { NODES_PER_BATCH = 8192 };
 

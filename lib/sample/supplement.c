@@ -156,21 +156,14 @@ static void gather(struct supplementer *job, const struct sample_node *function,
         gather(job, callee, owner);
 }
 
-static uint64_t largest_count(const struct record *record, size_t *zeros) {
-    uint64_t largest = *zeros = 0;
-    for (size_t i = 0; i < record->function->shape.counters; i++) {
-        largest = MAX(largest, record->counts[i]);
-        *zeros += !record->counts[i];
-    }
-    return largest;
-}
-
 static void warm_up(struct supplementer *job, uint32_t id, bool is_hot, uint64_t hot, uint64_t cold,
                     const struct supplement_options *options) {
     struct record record = profile_record(job->profile, id);
     uint32_t counters = record.function->shape.counters;
-    size_t zeros;
-    uint64_t largest = largest_count(&record, &zeros);
+    size_t zeros = 0;
+    for (size_t i = 0; i < counters; i++)
+        zeros += !record.counts[i];
+    uint64_t largest = record_largest_count(&record);
     uint64_t wanted = saturating_multiply(is_hot ? hot : cold, HEADROOM);
     if (largest > cold || counters < options->min_counters || record.function->shape.is_pseudo)
         return;

@@ -52,28 +52,15 @@ struct sample_tree {
     bool is_settled; // known to be measured and tidy
 };
 
-// Adds a tidy tree, or a sum of such, to another, which may be empty. Functions that differ only in
-// checksum stay apart, side by side. Returns false if there is no memory.
-bool tree_add(struct sample_tree *sum, const struct sample_tree *added, bool *overflowed);
-
-// All zeros to start with; it can be used again.
-struct tidier {
-    node_vec result; // measured
-    bool overflowed;
-    uint32_t losing_input; // the first with a checksum that lost, or NO_INPUT
-    node_list pending;
-};
-
-// Sorts measured trees and sums what is repeated. Of several checksums for one function, that with
-// the most samples stays, or else the largest; samples without a checksum join it.
-bool tree_tidy(struct tidier *tidier, const struct sample_node *nodes, size_t count);
-void tidier_free(struct tidier *tidier);
-
 // The rest is for measured, tidy trees.
 
 // Visits the siblings from `first` up to `end`.
 #define NODES_FOR(node, first, end) \
     for (const struct sample_node *node = (first); node < (end); node += node->extent)
+
+// Appends those siblings. Returns false if there is no memory.
+bool node_list_append(node_list *list, const struct sample_node *first,
+                      const struct sample_node *end);
 
 // A function's children: each sort ends where the next begins.
 struct sample_body {
