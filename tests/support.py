@@ -1,6 +1,7 @@
 """What the tests share: running the program, and reading and writing small profiles."""
 
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass, field
@@ -12,17 +13,28 @@ ROOT = Path(__file__).resolve().parent.parent
 TESTDATA = ROOT / "testdata"
 FAULTS = TESTDATA / "faults"
 PROGRAMS = ROOT / "tests/programs"
+BUILD = Path(os.environ.get("PROFMERGE_BUILD", ROOT / "build"))
 # For another processor, this is a script that starts the program under an emulator.
 PROFMERGE = os.environ.get("PROFMERGE", str(ROOT / "build/cmd/profmerge"))
 MAX = 2**64 - 1
 CALLS, SIZES, VTABLES = range(3)
 UNKNOWN = "** External Symbol **"
 
+# An empty value means no.
+ALL = bool(os.environ.get("PROFMERGE_TEST_ALL"))
+EMULATED = bool(os.environ.get("PROFMERGE_EMULATED"))
+SANITIZED = bool(os.environ.get("PROFMERGE_SANITIZED"))
+# The long forms of tests would take hours on these.
+THOROUGH = ALL and not EMULATED and not SANITIZED
+
+# The user's own setting would change the version that is written.
+os.environ.pop("PROFMERGE_LLVM", None)
+
 
 def call(*command, status=0, env=None, **options):
     """Runs a command and checks its exit status, unless that is None. Output is bytes, with
     decoded copies in .out and .err."""
-    environment = {k: v for k, v in os.environ.items() if k != "PROFMERGE_LLVM"} | (env or {})
+    environment = os.environ | (env or {})
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300} | options
     result = subprocess.run([str(word) for word in command], env=environment, **options)
     result.out = (result.stdout or b"").decode(errors="surrogateescape")
@@ -38,6 +50,17 @@ def run(*arguments, **options):
 def merge(*arguments, **options):
     """The bytes that a merge writes."""
     return run("merge", *arguments, **options).stdout
+
+
+def peak_mib(*arguments, **options):
+    """The most memory that a merge holds."""
+    stats = run("merge", "--stats", *arguments, **options).err
+    return float(re.search(r"peak memory +([\d.]+)", stats)[1])
+
+
+def all_cases():
+    """The folders of testdata that hold runs."""
+    return sorted(path.parent.name for path in TESTDATA.glob("*/run1.*"))
 
 
 def runs(case):

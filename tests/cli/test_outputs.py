@@ -1,30 +1,14 @@
 """Where the output goes, and what names can do to it."""
 
-import hashlib
 import os
 import pty
 import re
 
 import pytest
-from support import from_text, merge, merged, run, runs, write_text
+from names import named
+from support import from_text, merge, merged, peak_mib, run, runs
 
 RAW = runs("clang22-ir")
-
-
-def named(tmp_path, name):
-    """An indexed profile of one function whose name may hold any bytes."""
-    stand_in = b"n" * len(name)
-    data = merge(write_text(tmp_path / "stand-in", {(stand_in.decode(), 1): [7]}, header=""))
-    start = data.index(hashlib.md5(stand_in).digest()[:8])
-    path = tmp_path / "named.profdata"
-    path.write_bytes(
-        data[:start]
-        + hashlib.md5(name).digest()[:8]
-        + data[start + 8 : start + 24]
-        + name
-        + data[start + 24 + len(name) :]
-    )
-    return path
 
 
 def test_replacing_keeps_the_mode_and_follows_links(tmp_path):
@@ -62,13 +46,9 @@ def test_stats():
     assert float(figures["reading"]) > 0 and float(figures["peak memory"]) > 0
 
 
-def test_malloc_perturb_does_not_fill_the_reserved_heap(monkeypatch):
-    def peak_mib(filler):
-        monkeypatch.setenv("MALLOC_PERTURB_", filler)
-        said = run("merge", "--stats", "-j1", *RAW).err
-        return float(re.search(r"peak memory +([\d.]+)", said)[1])
-
-    assert peak_mib("77") < peak_mib("0") + 32
+def test_malloc_perturb_does_not_fill_the_reserved_heap():
+    filled, plain = (peak_mib("-j1", *RAW, env={"MALLOC_PERTURB_": byte}) for byte in ("77", "0"))
+    assert filled < plain + 32
 
 
 @pytest.mark.parametrize(

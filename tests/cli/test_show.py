@@ -4,9 +4,9 @@ import json
 
 import pytest
 import yaml
+from names import named
 from support import CALLS, MAX, SIZES, Record, call, merge, merged, reference, run, runs, write_text
 from terminal import on_terminal
-from test_outputs import named
 
 OPTION_SETS = [
     "",

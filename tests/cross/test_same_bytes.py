@@ -5,9 +5,9 @@ import os
 import pytest
 import rawfile as raw
 from robustness.workloads import Mix, save, workload
-from support import MAX, TESTDATA, call, flags, run, runs
+from support import MAX, TESTDATA, all_cases, call, flags, run, runs
 
-CASES = sorted(path.parent.name for path in TESTDATA.glob("*/run1.*"))
+CASES = all_cases()
 SHOW = ["--all-functions", "--counts", "--ic-targets", "--memop-sizes", "--show-vtables",
         "--detailed-summary", "--topn=5", "--binary-ids", "--temporal-profile-traces"]
 

@@ -4,9 +4,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import ROOT, call
+from support import BUILD, call
 
-BUILD = Path(os.environ.get("PROFMERGE_BUILD", ROOT / "build"))
 FAULTY = Path(os.environ.get("PROFMERGE_FAULTY", BUILD / "tests/robustness/profmerge-faulty"))
 
 

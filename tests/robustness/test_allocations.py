@@ -7,8 +7,7 @@ import os
 import shutil
 
 import pytest
-from support import FAULTS, TESTDATA, flags, run, runs
-from workloads import ALL, EMULATED, SANITIZED
+from support import ALL, EMULATED, FAULTS, SANITIZED, TESTDATA, flags, run, runs
 
 CORPUS = TESTDATA / "fuzz"
 OLD = CORPUS / "indexed/good-13"

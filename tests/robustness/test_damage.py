@@ -2,20 +2,17 @@
 file by itself."""
 
 import re
-import resource
 
 import pytest
-from support import TESTDATA, flags, merge, run, runs
-from workloads import EMULATED, SANITIZED, THOROUGH, limited
+from shortages import memory_cap
+from support import THOROUGH, all_cases, flags, merge, run, runs
 
 CASES = ["clang9-ir", "clang13-ir", "clang18-mcdc", "clang22-ppc32-ir", "clang22-shared-lib-ir",
          "clang22-temporal-block-coverage", "clang22-vtable", "clang22-correlate-binary-mcdc",
          "clang23-mcdc", "indexed9-frontend", "indexed17-temporal", "indexed22-vtable"]
 if THOROUGH:
-    CASES = sorted(path.parent.name for path in TESTDATA.glob("*/run1.*"))
+    CASES = all_cases()
 STRIDE = 1 if THOROUGH else 13
-# Emulators and sanitizers need unlimited address space.
-CAP = {} if EMULATED or SANITIZED else limited(resource.RLIMIT_AS, 256 << 20)
 # Other flags make a file of another kind, which stops a merge and is not damage.
 FLAG_BYTES = range(8, 16)
 
@@ -41,7 +38,7 @@ def test_refused_files_add_nothing_wherever_they_stand(case, as_text, tmp_path):
         # Traces follow the order of the inputs, so none is kept.
         result = run("merge", "--instr", "--failure-mode=warn", "--allow-mixed-kinds", *flags(case),
                      "--temporal-profile-max-trace-length=0", f"-j{threads}", *inputs,
-                     cwd=tmp_path, **CAP)
+                     cwd=tmp_path, **memory_cap(256))
         verdicts = re.findall(r"(?m)^warning: ((?:cut|changed)-\d+): (.*)", result.err)
         return result.stdout, {name: why for name, why in verdicts if "continuous" not in why}
 

@@ -11,8 +11,8 @@ import subprocess
 
 import pytest
 import rawfile as raw
+from shortages import CAN_CAP_MEMORY, limited, memory_cap
 from support import PROFMERGE, call, merge, merged, run, tool, write_text
-from workloads import limited, needs_memory_cap
 
 WORDS = ["merge", "-j2", "a", "b", "-o", "out"]
 NO_NAMELESS_FILES = {"tmpfile": f"1+:{errno.EOPNOTSUPP}"}
@@ -251,13 +251,13 @@ def test_a_thread_cannot_start(which, scene, faulty):
     assert result.stdout == merge("--weighted-input=8,a", cwd=scene.folder)
 
 
-@needs_memory_cap
+@pytest.mark.skipif(not CAN_CAP_MEMORY, reason="needs a limit on address space")
 def test_a_memory_cap_that_rises_until_it_is_enough(scene):
     (scene.folder / "b").write_bytes(raw.Binary([raw.Function("f", 1, range(1_000_000))]).dump())
     expected, refusals = merge("a", "b", cwd=scene.folder), 0
     for megabytes in itertools.count(16, 3):
         result = run(*WORDS, "--failure-mode=warn", cwd=scene.folder, status=None,
-                     **limited(resource.RLIMIT_AS, megabytes << 20))
+                     **memory_cap(megabytes))
         if result.returncode == 0:
             break
         scene.assert_failed(result, "memory")

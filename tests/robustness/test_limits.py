@@ -1,14 +1,13 @@
 """What a small file can claim, and what happens at the limits that docs/limits.md states."""
 
-import resource
 import struct
 
 import pytest
 import rawfile as raw
+from shortages import memory_cap
 from support import CALLS, SIZES, Record, call, merge, merged, run, to_text, tool
-from workloads import EMULATED, SANITIZED, limited
 
-CAP = {} if EMULATED or SANITIZED else limited(resource.RLIMIT_AS, 128 << 20)
+CAP = memory_cap(128)
 GOOD = raw.Binary([raw.Function("good", 1, [5])]).dump()
 HEADER_SIZE, RECORD_SIZE, WINDOW = 128, 64, 256 << 10
 

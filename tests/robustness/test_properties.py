@@ -11,6 +11,7 @@ from support import (
     CALLS,
     MAX,
     SIZES,
+    THOROUGH,
     UNKNOWN,
     call,
     from_text,
@@ -20,7 +21,7 @@ from support import (
     run,
     unordered,
 )
-from workloads import THOROUGH, Mix, save, workload
+from workloads import Mix, save, workload
 
 pytestmark = pytest.mark.parametrize("seed", range(100 if THOROUGH else 4))
 

@@ -11,8 +11,7 @@ import struct
 
 import pytest
 import rawfile as raw
-from support import SIZES, Record, merged, run, write_text
-from workloads import THOROUGH
+from support import SIZES, THOROUGH, Record, merged, run, write_text
 
 pytestmark = pytest.mark.parametrize("percent", [10, 100] if THOROUGH else [1])
 

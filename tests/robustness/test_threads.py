@@ -2,8 +2,8 @@
 
 import pytest
 import rawfile as raw
-from support import flags, merge, merged, run, runs, write_text
-from workloads import ALL, Mix, save, workload
+from support import ALL, flags, merge, merged, run, runs, write_text
+from workloads import Mix, save, workload
 
 THREADS = (2, 3, 8, 64) if ALL else (3, 8)
 

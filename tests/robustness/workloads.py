@@ -1,30 +1,12 @@
-"""Seeded sets of runs of related programs, and what the tests of this folder share."""
+"""Seeded sets of runs of related programs."""
 
-import os
 import random
-import resource
 from dataclasses import dataclass, replace
 
-import pytest
 import rawfile as raw
 from support import CALLS, SIZES, UNKNOWN, VTABLES, Record, to_text
 
-ALL = bool(os.environ.get("PROFMERGE_TEST_ALL"))
-EMULATED = bool(os.environ.get("PROFMERGE_EMULATED"))
-SANITIZED = bool(os.environ.get("PROFMERGE_SANITIZED"))
-# The long forms of tests would take hours on these.
-THOROUGH = ALL and not EMULATED and not SANITIZED
-
 VTABLE_NAMES = [f"_ZTV{n}Shape" for n in range(4)]
-
-needs_memory_cap = pytest.mark.skipif(
-    EMULATED or SANITIZED, reason="emulators and sanitizers need unlimited address space"
-)
-
-
-def limited(which, value):
-    """Options for `run` that lower a resource limit."""
-    return {"preexec_fn": lambda: resource.setrlimit(which, (value, value))}
 
 
 @dataclass(frozen=True)

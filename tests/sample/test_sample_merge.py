@@ -2,13 +2,11 @@
 
 import gzip
 import json
-import os
 import random
-import re
 
 import pytest
 from samples import DATA, add_all, random_profile, save, to_gcov, to_text
-from support import MAX, merge, run, runs
+from support import MAX, SANITIZED, merge, peak_mib, run, runs
 
 FORMS = ["--extbinary", "--binary", "--text"]
 
@@ -63,16 +61,11 @@ def test_text_survives_the_extensible_form(name):
     assert text_of("-", input=binary) == text_of(DATA / f"{name}.prof")
 
 
-@pytest.mark.skipif("PROFMERGE_SANITIZED" in os.environ, reason="sanitizers keep freed memory")
+@pytest.mark.skipif(SANITIZED, reason="sanitizers keep freed memory")
 def test_memory_does_not_grow_with_the_number_of_inputs(tmp_path):
     paths = [save(tmp_path / str(i), merge("-", input=to_text(random_profile(i, 1500)).encode()))
              for i in range(2)]
-
-    def peak(count):
-        stats = run("merge", "-j1", "--stats", *paths * (count // 2)).err
-        return float(re.search(r"peak memory +(\S+)", stats)[1])
-
-    assert peak(200) <= 1.5 * peak(10)
+    assert peak_mib("-j1", *paths * 100) <= 1.5 * peak_mib("-j1", *paths * 5)
 
 
 def test_function_that_one_file_repeats_is_summed(tmp_path):

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 from samples import DATA, Function, save, to_gcov
 from support import merge, run
 
@@ -20,7 +21,6 @@ def test_function_is_found_by_name_context_or_hash():
 
 
 def test_json_and_yaml_hold_the_same():
-    yaml = pytest.importorskip("yaml")
     functions = json.loads(run("show", "--json", PROBES).out)
     assert functions[0]["body"][1] == {
         "line": 2, "samples": 900, "calls": [{"function": "parse", "samples": 900}]}

@@ -5,13 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import ROOT, call, runs
+from support import ALL, ROOT, call, runs
 
 EXAMPLES = ROOT / "docs/examples"
 
-only_with_all = pytest.mark.skipif(
-    os.environ.get("PROFMERGE_TEST_ALL") != "1", reason="runs under ./dev test --all"
-)
+only_with_all = pytest.mark.skipif(not ALL, reason="runs under ./dev test --all")
 
 
 class Prefix:
