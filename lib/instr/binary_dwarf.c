@@ -123,7 +123,21 @@ static bool is_counters_variable(Dwarf_Die *die) {
     return name && str_starts_with(str_from(name), STR("__profc_"));
 }
 
-static bool search(struct binary *binary, Dwarf_Die *parent, unsigned depth, struct error *error) {
+// Moves to the next sibling, with the results of dwarf_siblingof: after the last, `addr` is that of
+// the null entry which ends the list, or NULL. `children_end` is the same for the entry's children,
+// if they were visited. libdw would scan them again at every level: a quarter of a small merge.
+static int step(Dwarf_Die *die, char *children_end) {
+    Dwarf_Die current = *die;
+    if (!children_end)
+        return dwarf_siblingof(&current, die);
+    if (!dwarf_die_addr_die(dwarf_cu_getdwarf(current.cu), children_end + 1, die) ||
+        die->cu != current.cu)
+        die->addr = NULL;
+    return !die->addr || !*(const char *)die->addr;
+}
+
+static bool search(struct binary *binary, Dwarf_Die *parent, unsigned depth, char **children_end,
+                   struct error *error) {
     if (depth > MAX_NESTING)
         return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "the debug info nests too deeply");
     int tag = dwarf_tag(parent);
@@ -131,18 +145,18 @@ static bool search(struct binary *binary, Dwarf_Die *parent, unsigned depth, str
         tag == DW_TAG_array_type || tag == DW_TAG_GNU_template_parameter_pack ||
         tag == DW_TAG_call_site)
         return true;
-    bool is_function = tag == DW_TAG_subprogram;
     Dwarf_Die child;
     int status = dwarf_child(parent, &child);
-    for (; status == 0; status = dwarf_siblingof(&child, &child)) {
-        if (dwarf_haschildren(&child) <= 0)
-            continue;
-        if (!is_function || !is_counters_variable(&child)) {
-            if (!search(binary, &child, depth + 1, error))
+    while (status == 0) {
+        char *end = NULL;
+        if (dwarf_haschildren(&child) > 0) {
+            bool is_probe = tag == DW_TAG_subprogram && is_counters_variable(&child);
+            if (is_probe ? !(add_probe(binary, parent, &child) || fail_memory(error))
+                         : !search(binary, &child, depth + 1, &end, error))
                 return false;
-        } else if (!add_probe(binary, parent, &child)) {
-            return fail_memory(error);
         }
+        status = step(&child, end);
+        *children_end = child.addr;
     }
     return status > 0 || dwarf_failed(error);
 }
@@ -157,7 +171,8 @@ static bool search_units(struct binary *binary, Dwarf *dwarf, struct error *erro
             return fail(error, ERROR_DAMAGED,
                         UNABLE_TO_CORRELATE
                         "part of the debug info is in a .dwo file that was not found");
-        if (!search(binary, type == DW_UT_skeleton ? &split_root : &root, 0, error))
+        char *end;
+        if (!search(binary, type == DW_UT_skeleton ? &split_root : &root, 0, &end, error))
             return false;
     }
     return status > 0 || dwarf_failed(error);
