@@ -17,7 +17,7 @@ fan_in=${FAN_IN:-16} tries=${TRIES:-3}
 definitions() {
     echo 'set -euo pipefail'
     declare -p directory ssh options fan_in tries
-    declare -f definitions fetch gather serve
+    declare -f definitions fetch gather combine serve
 }
 
 # fetch FILE HOST...: has the first host serve the profile of them all. A host that answers with
@@ -43,13 +43,19 @@ gather() {
     done | PARALLEL_SHELL=bash parallel --plain --jobs "$fan_in" --retries "$tries"
 }
 
+# combine OUTPUT: merges the profiles in $work. A bad raw file may be skipped on request, but a
+# host's profile never is: --max-bad wins over --failure-mode, and the last one over any before.
+combine() {
+    profmerge merge "${options[@]}" --max-bad=0 -o "$1" "$work"/*.profdata
+}
+
 # serve HOST...: writes the merge of this host's files and of those hosts' to standard output.
 serve() {
     work=$(mktemp -d)
     trap 'rm -rf "$work"' EXIT
     profmerge merge "${options[@]}" -o "$work/000000.profdata" "$directory"
     [ $# = 0 ] || gather "$@"
-    profmerge merge "${options[@]}" --failure-mode=any -o - "$work"/*.profdata
+    combine -
 }
 
 repeated=$(printf '%s\n' "$@" | sort | uniq -d)
@@ -63,5 +69,4 @@ if ! gather "$@"; then
     echo "merge-hosts: $output is not written, since hosts are missing" >&2
     exit 1
 fi
-# A bad raw file may be skipped on request, but a host's profile never is.
-profmerge merge "${options[@]}" --failure-mode=any -o "$output" "$work"/*.profdata
+combine "$output"
