@@ -47,6 +47,15 @@ def run(*arguments, **options):
     return call(PROFMERGE, *arguments, **options)
 
 
+def run_or_skip(*arguments, **options):
+    """Like `run`, but skips the test if the command needs libelf and the build lacks it."""
+    result = run(*arguments, status=None, **options)
+    if "built without libelf" in result.err:
+        pytest.skip("needs libelf")
+    assert result.returncode == 0, result.err
+    return result
+
+
 def merge(*arguments, **options):
     """The bytes that a merge writes."""
     return run("merge", *arguments, **options).stdout

@@ -22,8 +22,9 @@ class Faulty:
     """The program with faults.c linked in."""
 
     def run(self, words, cwd, **faults):
+        """The result's `strikes` says how many of the faults came about."""
         result = call(FAULTY, *words, cwd=cwd, env=_settings(faults), status=None)
-        result.was_struck = "[fault]\n" in result.err
+        result.strikes = result.err.count("[fault]\n")
         result.err = result.err.replace("[fault]\n", "")
         return result
 

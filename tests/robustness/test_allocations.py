@@ -7,7 +7,7 @@ import os
 import shutil
 
 import pytest
-from support import ALL, EMULATED, FAULTS, SANITIZED, TESTDATA, flags, run, runs
+from support import ALL, EMULATED, FAULTS, SANITIZED, TESTDATA, flags, run, run_or_skip, runs
 
 CORPUS = TESTDATA / "fuzz"
 OLD = CORPUS / "indexed/good-13"
@@ -79,7 +79,7 @@ def struck_runs(faulty, words, folder, lasting, prepare=lambda: None):
     for nth in itertools.count(1, STRIDE if ALL or not lasting else max(STRIDE, 5)):
         prepare()
         result = faulty.run(words, folder, malloc=f"{nth}{lasting}:{errno.ENOMEM}")
-        if not result.was_struck:
+        if not result.strikes:
             assert nth > 1
             return
         yield result, f"allocation {nth}: status {result.returncode}: {result.err}"
@@ -88,8 +88,7 @@ def struck_runs(faulty, words, folder, lasting, prepare=lambda: None):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_result_is_right_or_the_old_one_stays(name, lasting, folder, faulty):
     out, files = folder / "out", sorted(os.listdir(folder))
-    if "not supported" in run(*COMMANDS[name], cwd=folder, status=None).err:
-        pytest.skip("built without libelf")
+    run_or_skip(*COMMANDS[name], cwd=folder)
     expected, old, failures = out.read_bytes(), OLD.read_bytes(), 0
     assert expected != old
     for result, context in struck_runs(faulty, COMMANDS[name], folder, lasting,

@@ -90,14 +90,15 @@ def test_each_call_fails_in_turn(step, number, system, scene, faulty):
             scene.assert_failed(result, os.strerror(number))
         else:
             assert scene.out.read_bytes() == scene.new and not scene.extra_files()
-        if not faulty.run(words, scene.folder, **{step: f"{nth + 1}:{number}"}).was_struck:
-            break
+            if result.strikes == len(system):
+                break
+    assert nth > 1 or (system and step == "linkat"), "the call is never made"
 
 
 @pytest.mark.parametrize("step", ["write", "pread64"])
 def test_an_interrupted_call_is_made_again(step, scene, faulty):
     result = faulty.run(WORDS, scene.folder, **{step: f"2:{errno.EINTR}"})
-    assert result.was_struck and result.returncode == 0
+    assert result.strikes and result.returncode == 0
     assert scene.out.read_bytes() == scene.new
 
 
@@ -247,7 +248,7 @@ def test_few_file_descriptors(descriptors, scene):
 def test_a_thread_cannot_start(which, scene, faulty):
     result = faulty.run(["merge", "-j8", *"abababab"], scene.folder,
                         pthread_create=f"{which}:{errno.EAGAIN}")
-    assert result.was_struck and result.returncode == 0
+    assert result.strikes and result.returncode == 0
     assert result.stdout == merge("--weighted-input=8,a", cwd=scene.folder)
 
 

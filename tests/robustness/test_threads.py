@@ -1,8 +1,10 @@
 """Merges that give every parallel step work to share. These also run under ThreadSanitizer."""
 
+import re
+
 import pytest
 import rawfile as raw
-from support import ALL, flags, merge, merged, run, runs, write_text
+from support import ALL, flags, merge, merged, run, run_or_skip, runs, write_text
 from workloads import Mix, save, workload
 
 THREADS = (2, 3, 8, 64) if ALL else (3, 8)
@@ -69,11 +71,12 @@ def test_more_layouts_than_the_cache_keeps(tmp_path):
     binary = raw.Binary(functions, build_id=b"build-00").dump()
     for n in range(40):
         (tmp_path / f"{n}").write_bytes(binary.replace(b"build-00", b"build-%02d" % n, 1))
+    stats = run("merge", "-j1", "--stats", tmp_path, tmp_path).err
+    assert int(re.search(r"layouts decoded +(\d+)", stats)[1]) > 40
     assert_threads_do_not_show(tmp_path, tmp_path)
 
 
 def test_correlated_profiles_share_their_binary():
     case = "clang22-correlate-binary-mcdc"
-    if "not supported" in run("merge", *flags(case), *runs(case), status=None).err:
-        pytest.skip("built without libelf")
+    run_or_skip("merge", *flags(case), *runs(case))
     assert_threads_do_not_show(*flags(case), *runs(case) * 8)
