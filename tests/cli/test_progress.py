@@ -3,6 +3,7 @@
 import os
 import re
 import threading
+import time
 
 from support import merge, run, runs
 from terminal import on_terminal
@@ -36,6 +37,14 @@ def test_a_long_merge_shows_a_bar_and_erases_it(tmp_path):
 
 
 def test_there_is_no_bar_without_a_terminal(tmp_path):
-    os.mkfifo(tmp_path / "slow")
-    threading.Timer(1.3, (tmp_path / "slow").write_bytes, [RAW[0].read_bytes()]).start()
-    assert run("merge", tmp_path / "slow").err == ""
+    slow = tmp_path / "slow"
+    os.mkfifo(slow)
+
+    def feed():
+        # Opening waits for the program, however slowly it starts. A bar would come a second later.
+        with open(slow, "wb") as pipe:
+            time.sleep(1.3)
+            pipe.write(RAW[0].read_bytes())
+
+    threading.Thread(target=feed, daemon=True).start()
+    assert run("merge", slow).err == ""

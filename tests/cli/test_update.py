@@ -6,6 +6,7 @@ import mmap
 import os
 import random
 import shutil
+import signal
 import subprocess
 import time
 
@@ -118,18 +119,16 @@ def test_a_file_in_use_is_left_for_the_next_round(how, inputs, output, tmp_path)
     assert output.read_bytes() == merge(*RAW)
 
 
-def has_attributes(path):
+def need_attributes(path):
     try:
         os.setxattr(path, "user.probe", b"")
     except OSError as error:
         assert error.errno == errno.ENOTSUP
-        return False
-    return True
+        pytest.skip("needs extended attributes")
 
 
 def test_only_the_command_that_removed_a_path_may_miss_it(inputs, output):
-    if not has_attributes(inputs):
-        pytest.skip("needs extended attributes")
+    need_attributes(inputs)
     paths = sorted(inputs.iterdir())
     merge(*BOTH, *paths, "-o", output)
     merge("--update", RAW[0], "-o", output)
@@ -153,8 +152,8 @@ STYLES = ["directory", "glob", "names"]
 
 @pytest.mark.parametrize("style", STYLES)
 def test_a_kill_before_each_change_on_disk(style, tmp_path):
-    if style == "names" and not has_attributes(tmp_path):
-        pytest.skip("needs extended attributes")
+    if style == "names":
+        need_attributes(tmp_path)
     strace, expected, kills = tool("strace"), merge(RAW[0], *RAW), 0
     for calls in ("rename,renameat,renameat2", "unlink,unlinkat", "linkat", "fsync"):
         for nth in range(1, 100):
@@ -188,7 +187,7 @@ def test_100_rounds_killed_at_random_moments(tmp_path, output):
             process = subprocess.Popen(command_for(*words))
             time.sleep(chance.uniform(0, min(duration, 0.05)))
             process.kill()
-            process.wait()
+            assert process.wait() in (0, -signal.SIGKILL)
         call(*command_for(*words))
         assert not os.listdir(folder)
     assert output.read_bytes() == merge(*sources)

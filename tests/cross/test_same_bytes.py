@@ -35,7 +35,7 @@ def test_generated_profiles(seed, tmp_path):
         same_output("merge", "-j3", "--temporal-profile-trace-reservoir-size=7", form,
                     "--keep-vtable-symbols", *inputs)
     same_output("overlap", tmp_path / "000", tmp_path / "001")
-    same_output("order", "-", input=same_output("merge", "-j3", *inputs), status=None)
+    same_output("order", "-", input=same_output("merge", "-j3", *inputs))
 
 
 def test_every_other_file_of_testdata():

@@ -198,7 +198,8 @@ def test_other_object_formats_are_refused_by_name(tmp_path, mode, name, target, 
 
 
 def test_debuginfod_is_refused_by_name():
-    assert "debuginfod" in refusal("--debuginfod", "--correlate=binary", "in.profraw")
+    message = refusal("--debuginfod", "--correlate=binary", "in.profraw")
+    assert "--debuginfod is not supported" in message
 
 
 @pytest.mark.parametrize("sources", [["local.c"], INLINE], ids=["relative", "absolute"])
