@@ -16,8 +16,7 @@ VERSIONS = range(4, 12)
 FIRST_WITH_BUILD_IDS, FIRST_WITH_RELATIVE_POINTERS = 6, 8
 FIRST_WITH_BITMAPS, FIRST_WITH_VTABLES, FIRST_WITH_UNIFORMITY = 9, 10, 11
 
-LOOP_ENTRIES, IR, CONTEXT_SENSITIVE, ENTRY_FIRST = (1 << bit for bit in range(55, 59))
-SINGLE_BYTE, TEMPORAL = 1 << 60, 1 << 63
+IR, SINGLE_BYTE, TEMPORAL = 1 << 56, 1 << 60, 1 << 63
 CALLS, SIZES, VTABLES = range(3)
 
 # A value is the name of a function or vtable, or a number that is written as it is.

@@ -96,10 +96,7 @@ status=0
 "$root/tests/run.sh" "$build" "${options[@]}" --timeout-multiplier=4 --suite=unit --suite=fuzz ||
     status=$?
 
-suites=()
-for suite in cross cli robustness sample analysis; do
-    [ ! -d "$root/tests/$suite" ] || suites+=("$root/tests/$suite")
-done
+suites=("$root"/tests/{cross,cli,robustness,sample,analysis})
 # The test that is left out counts system calls, and would count the emulator's.
 PROFMERGE=$(wrap "$build/cmd/profmerge") \
     PROFMERGE_FAULTY=$(wrap "$build/tests/robustness/profmerge-faulty") \

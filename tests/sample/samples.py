@@ -8,7 +8,7 @@ from pathlib import Path
 
 DATA = Path(__file__).resolve().parent.parent.parent / "testdata/sample"
 MAX_DEPTH = 1000
-SUMMARY, NAMES, SYMBOLS, OFFSETS, METADATA, CONTEXTS, FUNCTIONS = 1, 2, 3, 4, 5, 6, 32
+NAMES, FUNCTIONS = 2, 32  # section types
 
 Location = tuple[int, int]
 
