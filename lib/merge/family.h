@@ -31,6 +31,9 @@ struct family {
     // at once.
     bool (*commit)(void *context, uint32_t input, uint64_t weight);
     bool (*combine)(void *into, void *from);
+    // Ends the adding to a context, before any of the calls below. It fails likewise, and may be
+    // NULL.
+    bool (*seal)(void *context);
     // For shares: the counts that a context holds, and count_scale applied to each of them.
     struct mass (*weigh)(const void *context);
     void (*scale)(void *context, double factor);

@@ -202,7 +202,7 @@ static bool reduce(struct merger *merger, size_t first, struct error *error) {
         if (!pool_run(merger->pool, (count + round.distance - 1) / (2 * round.distance),
                       combine_pair, &round, error))
             return false;
-    return true;
+    return worker_seal(merger->workers.items[first]) || fail_memory(error);
 }
 
 bool merger_set_aside(struct merger *merger, struct error *error) {

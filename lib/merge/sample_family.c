@@ -90,6 +90,10 @@ static bool combine(void *into_argument, void *from_argument) {
            sample_sums_combine(&into->sums, &from->sums, into->shared->profile.pool);
 }
 
+static bool seal(void *context) {
+    return sample_sums_seal(&((struct sample_context *)context)->sums);
+}
+
 static struct mass weigh(const void *context) {
     return sample_sums_weigh(&((const struct sample_context *)context)->sums);
 }
@@ -214,6 +218,7 @@ const struct family sample_family = {
     .read = read_input,
     .commit = commit,
     .combine = combine,
+    .seal = seal,
     .weigh = weigh,
     .scale = scale,
     .finish = finish,

@@ -51,6 +51,13 @@ static bool stage(struct worker *worker, struct input *input, size_t *family, st
                    : fail_memory(error);
 }
 
+// Any file of comments and blank lines would pass for a text profile, be it a README or a header.
+static bool says_nothing(const struct input_facts *facts) {
+    bool is_text = facts->format == FORMAT_TEXT || facts->format == FORMAT_SAMPLE_TEXT;
+    return facts->format == FORMAT_EMPTY ||
+           (is_text && !facts->has_records && !facts->flags && !facts->says_front_end);
+}
+
 bool worker_add(struct worker *worker, struct input *input, uint32_t index, struct error *error) {
     if (input->status != INPUT_UNREAD)
         return true;
@@ -64,7 +71,7 @@ bool worker_add(struct worker *worker, struct input *input, uint32_t index, stru
         return false;
     }
     struct str reason = is_sound ? STR("") : str_from(error->text);
-    bool counts = is_sound && input->facts.format != FORMAT_EMPTY;
+    bool counts = is_sound && !says_nothing(&input->facts);
     if (!counts)
         input->facts.binary_ids.size = 0;
     if (!keep(worker, &reason) || !keep(worker, &input->facts.binary_ids) ||
@@ -99,6 +106,14 @@ bool worker_combine(struct worker *into, struct worker *from) {
         drop_context(from, family);
     }
     source_free(&from->source);
+    return true;
+}
+
+bool worker_seal(struct worker *worker) {
+    for (size_t family = 0; family < FAMILY_COUNT; family++)
+        if (worker->contexts[family] && FAMILIES[family]->seal &&
+            !FAMILIES[family]->seal(worker->contexts[family]))
+            return false;
     return true;
 }
 

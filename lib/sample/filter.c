@@ -1,6 +1,7 @@
 #include "sample/filter.h"
 
 #include "base/name_hash.h"
+#include "sample/tree_sum.h"
 
 // A pattern also matches the hash of its own text, which is the only way to name a hashed function.
 struct pattern {
@@ -31,7 +32,7 @@ bool sample_filter(struct sample_sums *sums, const struct name_patterns *pattern
             !(exclude.filter.has_include && pattern_matches(&exclude, function->name, text)))
             sums->functions.items[kept++] = *function;
         else
-            free(function->tree.nodes);
+            tree_free(&function->tree);
     }
     sums->functions.count = kept;
     ok = ok && (!(include.filter.failed || exclude.filter.failed || scratch.failed) ||

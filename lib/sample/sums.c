@@ -30,7 +30,7 @@ struct sample_function *sample_sums_find(const struct sample_sums *sums,
 
 void sample_sums_free(struct sample_sums *sums) {
     VEC_FOR (function, &sums->functions)
-        free(function->tree.nodes);
+        tree_free(&function->tree);
     vec_free(&sums->functions);
     table_free(&sums->index);
 }
@@ -129,7 +129,7 @@ static bool commit_function(struct commit *commit, struct sample_function *funct
     if (commit->weight != 1)
         multiply(tree.nodes, tree.count, commit->weight, &function->overflowed);
     tree.is_settled = true;
-    return tree_add(&function->tree, &tree, &function->overflowed);
+    return tree_add_soon(&function->tree, &tree, &function->overflowed);
 }
 
 static bool commit_stage(struct sample_sums *sums, struct commit *commit) {
@@ -193,10 +193,10 @@ static bool combine_batch(void *argument, size_t batch, struct error *error) {
             into->tree = from->tree;
             from->tree = smaller;
         }
-        if (!tree_add(&into->tree, &from->tree, &into->overflowed))
+        if (!tree_catch_up(&from->tree, &into->overflowed) ||
+            !tree_add(&into->tree, &from->tree, &into->overflowed))
             return fail_memory(error);
-        free(from->tree.nodes);
-        from->tree = (struct sample_tree){0};
+        tree_free(&from->tree);
     }
     return true;
 }
@@ -206,6 +206,13 @@ bool sample_sums_combine(struct sample_sums *into, struct sample_sums *from, str
         if (!find_or_add(into, function->name))
             return false;
     return run_sweep(&(struct sweep){from, .into = into}, combine_batch, pool);
+}
+
+bool sample_sums_seal(struct sample_sums *sums) {
+    VEC_FOR (function, &sums->functions)
+        if (!tree_catch_up(&function->tree, &function->overflowed))
+            return false;
+    return true;
 }
 
 static bool settle_batch(void *argument, size_t batch, struct error *error) {

@@ -38,6 +38,8 @@ bool sample_sums_commit(struct sample_sums *sums, struct sample_stage *stage, ui
 bool sample_sums_regroup(struct sample_sums *sums, struct sample_stage *stage);
 // Takes over the content of `from`, which must still be freed.
 bool sample_sums_combine(struct sample_sums *into, struct sample_sums *from, struct pool *pool);
+// Call it between committing to or combining sums that already had content, and any other use.
+bool sample_sums_seal(struct sample_sums *sums);
 // Leaves each tree tidy and measured, with one checksum for each function.
 bool sample_sums_settle(struct sample_sums *sums, struct pool *pool);
 

@@ -49,7 +49,8 @@ bool tree_measure(struct sample_node *nodes, size_t count);
 struct sample_tree {
     struct sample_node *nodes;
     size_t count;
-    bool is_settled; // known to be measured and tidy
+    bool is_settled;             // known to be measured and tidy
+    struct sample_tree *backlog; // of a running sum: what is not in its nodes yet; see tree_sum.h
 };
 
 // The rest is for measured, tidy trees.

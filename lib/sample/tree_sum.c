@@ -67,6 +67,40 @@ bool tree_add(struct sample_tree *sum, const struct sample_tree *added, bool *ov
     return true;
 }
 
+static bool is_dwarfed(const struct sample_tree *part, const struct sample_tree *sum) {
+    enum { SMALLEST_WORTH_SPARING = 256, RATIO = 16 };
+    return sum->count > SMALLEST_WORTH_SPARING && sum->count / RATIO > part->count;
+}
+
+bool tree_add_soon(struct sample_tree *sum, const struct sample_tree *added, bool *overflowed) {
+    if (!is_dwarfed(added, sum))
+        return tree_add(sum, added, overflowed);
+    if (!sum->backlog && !(sum->backlog = calloc(1, sizeof *sum->backlog)))
+        return false;
+    return tree_add_soon(sum->backlog, added, overflowed) &&
+           (is_dwarfed(sum->backlog, sum) || tree_catch_up(sum, overflowed));
+}
+
+static void drop_backlog(struct sample_tree *tree) {
+    if (tree->backlog)
+        tree_free(tree->backlog);
+    free(tree->backlog);
+    tree->backlog = NULL;
+}
+
+bool tree_catch_up(struct sample_tree *sum, bool *overflowed) {
+    bool ok = !sum->backlog ||
+              (tree_catch_up(sum->backlog, overflowed) && tree_add(sum, sum->backlog, overflowed));
+    drop_backlog(sum);
+    return ok;
+}
+
+void tree_free(struct sample_tree *tree) {
+    drop_backlog(tree);
+    free(tree->nodes);
+    *tree = (struct sample_tree){0};
+}
+
 static int compare_descending(const void *a, const void *b) {
     return compare_next(*(const struct sample_node *const *)b,
                         *(const struct sample_node *const *)a);

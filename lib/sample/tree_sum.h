@@ -7,6 +7,12 @@
 // checksum stay apart, side by side. Returns false if there is no memory.
 bool tree_add(struct sample_tree *sum, const struct sample_tree *added, bool *overflowed);
 
+// The same for one input after another. Adding takes as long as the sum is large, so trees that are
+// far smaller gather in its backlog, until that is worth adding or tree_catch_up is called.
+bool tree_add_soon(struct sample_tree *sum, const struct sample_tree *added, bool *overflowed);
+bool tree_catch_up(struct sample_tree *sum, bool *overflowed);
+void tree_free(struct sample_tree *tree);
+
 // All zeros to start with; it can be used again.
 struct tidier {
     node_vec result; // measured

@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+from collections import Counter
 
 import pytest
 from samples import DATA, add_all, random_profile, save, to_gcov, to_text
@@ -164,3 +165,15 @@ def test_diff_sees_content_and_not_form(tmp_path, name):
     run("diff", text, save(tmp_path / "same", merge("--compress-all-sections", text)))
     changed = save(tmp_path / "changed", text.read_text().replace(" 1: 40\n", " 1: 41\n"))
     assert "1 of those in both differ" in run("diff", text, changed, status=1).out
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_many_small_additions_to_one_large_function(threads, tmp_path):
+    """They wait in backlogs of several levels, and some repeat each other or the function."""
+    rng = random.Random(threads)
+    sizes = rng.choices([1, 5, 400], k=300)
+    lines = [range(20_000)] + [rng.sample(range(40_000), size) for size in sizes]
+    texts = ["f:1:1\n" + "".join(f" {line}: 3\n" for line in some) for some in lines]
+    counts = Counter(line for some in lines for line in some)
+    expected = "f:301:301\n" + "".join(f" {n}: {3 * counts[n]}\n" for n in sorted(counts))
+    assert text_of(f"-j{threads}", *files(tmp_path, *texts)) == expected
