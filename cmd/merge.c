@@ -160,8 +160,9 @@ static bool read_inputs(struct job *job, struct error *error) {
     if (!judge_inputs(&job->settings->tolerance, inputs + old, count, &job->advice, error))
         return false;
     struct input_tally tally = tally_inputs(inputs + old, count);
-    if (tally.skipped && !tally.good && !job->settings->update.adds_to_output)
-        return fail(error, ERROR_FILE, "no profile can be merged now");
+    if (tally.skipped && !tally.good)
+        return job->settings->update.adds_to_output ||
+               fail(error, ERROR_FILE, "no profile can be merged now");
     return shares_apply(job->intake.merger, list, old, error);
 }
 

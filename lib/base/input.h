@@ -26,6 +26,7 @@ struct input {
     uint64_t size; // a guess, for sharing out the work
 
     // For those who make the list.
+    uint32_t entry;       // 1 + the index of the manifest's entry that names it, or 0
     uint32_t share;       // 1 + the index of the share that it belongs to, or 0
     uint32_t file;        // 1 + the index of its claimed file, or 0
     bool was_matched;     // by a glob, and so not named
@@ -33,8 +34,8 @@ struct input {
 
     // Set by the merger, which owns what they point to. It passes over an input that has a status.
     enum input_status status;
-    const char *reason;          // why it is bad or was skipped
     enum error_kind reason_kind; // if the merger found it bad
+    const char *reason;          // why it is bad or was skipped
     struct input_facts facts;
 };
 

@@ -68,5 +68,6 @@ bool input_list_add_lines(struct input_list *list, struct lines *lines, struct e
 void input_list_free(struct input_list *list) {
     vec_free(&list->inputs);
     vec_free(&list->shares);
+    vec_free(&list->entries);
     arena_free(&list->paths);
 }

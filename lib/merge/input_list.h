@@ -16,10 +16,18 @@ struct share {
     size_t line;
 };
 
+// A path or glob of a manifest, as it is written there.
+struct listed_entry {
+    const char *manifest, *path;
+    size_t directory_size; // how much of `manifest` goes before a relative path
+    size_t line;
+};
+
 // All zeros is an empty list. It owns the paths.
 struct input_list {
     input_vec inputs;
     VEC(struct share) shares;
+    VEC(struct listed_entry) entries;
     struct arena paths;
 };
 
@@ -29,7 +37,7 @@ bool input_list_add(struct input_list *list, struct str path, uint64_t weight, s
 bool input_list_add_weighted(struct input_list *list, struct str text, struct error *error);
 // Each line is PATH or WEIGHT,PATH.
 bool input_list_add_lines(struct input_list *list, struct lines *lines, struct error *error);
-// See manifest.h. Globs are matched now.
+// See manifest.h.
 bool input_list_add_manifest(struct input_list *list, const char *path, struct error *error);
 
 // All zeros is a valid choice.
@@ -42,13 +50,17 @@ struct expansion {
     const char *const *own_files; // of the command, such as its report: walks pass over them
     size_t own_file_count;
     bool keeps_aliases;   // list the further names that a walk finds for a file, with weight 0
-    bool excuses_missing; // mark a named path that does not exist as skipped, not as bad
+    bool excuses_missing; // a named path that does not exist is skipped, and a glob may match
+                          // nothing
 
     bool names_output; // a result
 };
 
-// Learns the sizes, and replaces each directory by its files: in sorted order, each once. A named
-// path that cannot be reached is marked as bad.
+// Learns the sizes, and replaces each directory and glob by its files: in sorted order, each once.
+// A named path that cannot be reached is marked as bad.
 bool input_list_expand(struct input_list *list, struct expansion *expansion, struct error *error);
+
+// Its first step, for the entries of manifests.
+bool input_list_match(struct input_list *list, bool excuses_missing, struct error *error);
 
 void input_list_free(struct input_list *list);

@@ -223,7 +223,7 @@ static bool expand(struct walker *walker, struct error *error) {
 
 bool input_list_expand(struct input_list *list, struct expansion *expansion, struct error *error) {
     struct walker walker = {list, .expansion = expansion};
-    bool ok = expand(&walker, error);
+    bool ok = input_list_match(list, expansion->excuses_missing, error) && expand(&walker, error);
     strset_free(&walker.streams);
     strset_free(&walker.output);
     strset_free(&walker.own_files);

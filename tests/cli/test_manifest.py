@@ -121,3 +121,9 @@ def test_a_glob_does_not_take_in_the_output_or_the_manifest(home):
     mix(home, "inputs: ['*']", "-o", home / "out")
     assert "remove it, or name it" in mix(home, "inputs: ['*']", "-o", home / "out", status=1).err
     assert merged(home / "out") == merged(home / "long", home / "short")
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+def test_a_piped_manifest_is_relative_to_the_working_directory(name, home):
+    piped = merge("--text", f"--manifest={name}", input=CLEAN.encode(), cwd=home)
+    assert piped == mix(home, CLEAN).stdout

@@ -86,6 +86,26 @@ def test_only_merged_inputs_are_removed(inputs, output):
     assert sorted(os.listdir(output.parent)) == ["in", "out.profdata"]
 
 
+def test_files_that_hold_only_comments_are_no_profiles_to_remove(inputs, output):
+    others = {"README.md": "# Profiles\n", "config.h": "#pragma once\n\n", ".keep": "\ufeff\r\n"}
+    for name, text in others.items():
+        (inputs / name).write_text(text)
+    assert "3 of 6 inputs are empty" in run("merge", *BOTH, inputs, "-o", output).err
+    assert set(os.listdir(inputs)) == set(others) and output.read_bytes() == merge(*RAW)
+
+
+def test_a_manifest_may_miss_only_what_it_has_removed(inputs, output, tmp_path):
+    need_attributes(inputs)
+    manifest = tmp_path / "mix.yaml"
+    words = ["merge", *BOTH, f"--manifest={manifest}", "-o", output]
+    manifest.write_text("inputs:\n- {path: in/0000.profraw, share: 1}\n")
+    run(*words)
+    assert "earlier run" in run(*words).err
+    manifest.write_text("inputs:\n- in/0001.profraw\n- in/*.typo\n")
+    assert "line 3: 'in/*.typo' matches nothing" in run(*words, status=1).err
+    assert output.read_bytes() == merge(RAW[0]) and len(os.listdir(inputs)) == 2
+
+
 def test_an_output_that_is_an_input_is_not_removed(inputs, output):
     merge(RAW[0], "-o", output)
     merge("--remove-inputs", output, inputs, "-o", output)
@@ -144,15 +164,20 @@ def command_for(style, folder, names, output):
         "glob": sorted(folder.glob("*.profraw")) or [folder],
         "names": names,
     }
+    if style.startswith("manifest"):
+        entries = ["in/*.profraw"] if style.endswith("glob") else list(map(str, names))
+        manifest = folder.parent / "mix.yaml"
+        manifest.write_text(json.dumps({"inputs": entries}))
+        paths[style] = [f"--manifest={manifest}"]
     return [PROFMERGE, "merge", *BOTH, *paths[style], "-o", output]
 
 
-STYLES = ["directory", "glob", "names"]
+STYLES = ["directory", "glob", "names", "manifest of names", "manifest with a glob"]
 
 
 @pytest.mark.parametrize("style", STYLES)
 def test_a_kill_before_each_change_on_disk(style, tmp_path):
-    if style == "names":
+    if style not in STYLES[:2]:
         need_attributes(tmp_path)
     strace, expected, kills = tool("strace"), merge(RAW[0], *RAW), 0
     for calls in ("rename,renameat,renameat2", "unlink,unlinkat", "linkat", "fsync"):
@@ -168,7 +193,8 @@ def test_a_kill_before_each_change_on_disk(style, tmp_path):
             ).returncode
             call(*command_for(*words))
             assert (home / "out").read_bytes() == expected
-            assert sorted(os.listdir(home)) == ["in", "out"] and not os.listdir(home / "in")
+            assert set(os.listdir(home)) - {"mix.yaml"} == {"in", "out"}
+            assert not os.listdir(home / "in")
             if status == 0:
                 break
             kills += 1
