@@ -87,7 +87,8 @@ static bool store(const struct option *option, const char *value, void *field,
     case OPTION_LIST:
         return vec_push((word_vec *)field, value) || fail_memory(error);
     case OPTION_CHOICE:
-        return is_one_of(str_from(value), option->value, field) ||
+        // LLVM spells "none" as nothing.
+        return is_one_of(str_from(*value ? value : "none"), option->value, field) ||
                bad_value(option, value, option->value, error);
     case OPTION_SELECT:
         *(unsigned *)field = option->selected;

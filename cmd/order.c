@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "base/text.h"
 #include "command.h"
+#include "instr/damage.h"
 #include "messages.h"
 #include "print.h"
 
@@ -45,7 +46,7 @@ static bool read_profile(struct job *job, struct error *error) {
     if (!source_open(&job->source, job->path, error))
         return false;
     if (!job->source.size)
-        return fail(error, ERROR_DAMAGED, "empty raw profile file");
+        return fail(error, ERROR_DAMAGED, EMPTY_FILE);
     return reader_open(&job->reader, &job->source, &options, error) &&
            symbols_read(&job->symbols, &job->reader, error);
 }

@@ -1,6 +1,7 @@
 // The overlap of two instrumentation profiles, in llvm-profdata's words or as a document.
 #include "analysis/overlap.h"
 #include "base/escape.h"
+#include "instr/damage.h"
 #include "messages.h"
 #include "overlap.h"
 
@@ -115,7 +116,7 @@ bool overlap_instr(struct comparison *comparison, struct error *error) {
     const struct overlap_settings *settings = comparison->settings;
     struct document *document = comparison->document;
     if (!comparison->base->size || !comparison->test->size)
-        return fail(error, ERROR_DAMAGED, "%s: empty raw profile file",
+        return fail(error, ERROR_DAMAGED, "%s: " EMPTY_FILE,
                     comparison->base->size ? comparison->test_path : comparison->base_path);
     struct overlap_request request = {
         .base_path = comparison->base_path,

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "instr/damage.h"
 #include "messages.h"
 #include "print.h"
 
@@ -101,6 +102,8 @@ static bool show_source(struct showing *showing, struct listing *listing, struct
     if (!source_format(showing->source, &format, error))
         return false;
     bool is_sample = family_is_sample(settings->family, format);
+    if (format == FORMAT_EMPTY && !is_sample)
+        return fail(error, ERROR_DAMAGED, EMPTY_FILE);
     if (settings->format != SHOW_TEXT && !showing->document &&
         (!is_sample || listing->has_several)) {
         showing->document = &listing->document;

@@ -26,11 +26,16 @@ static inline struct lines lines_over(struct str text) {
 // The number of the line that holds the first NUL byte of what is left, or 0 if there is none.
 uint64_t lines_find_nul(const struct lines *lines);
 
+// The next line as it is, but for a byte-order mark: files that were joined have one each.
+static inline struct str lines_take(struct lines *lines) {
+    lines->number++;
+    return text_skip_bom(text_split(&lines->rest, lines->ending));
+}
+
 // Gives the next line that is neither blank nor a # comment, trimmed; false at the end.
 static inline bool lines_next(struct lines *lines, struct str *line) {
     while (lines->rest.size) {
-        lines->number++;
-        *line = text_trim(text_split(&lines->rest, lines->ending));
+        *line = text_trim(lines_take(lines));
         if (line->size && line->data[0] != '#')
             return true;
     }

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LONG_STREAM = 16 << 20, MAX_TEXT_FILE = 1 << 30 };
+enum { MAGIC_ROOM = 16, LONG_STREAM = 16 << 20, MAX_TEXT_FILE = 1 << 30 };
 
 static bool is_standard_input(const char *path) {
     return strcmp(path, "-") == 0;
@@ -214,6 +214,20 @@ bool source_format(struct source *source, enum format *format, struct error *err
         return false;
     *format = format_detect((struct str){start.data, size});
     return true;
+}
+
+bool source_check_end(struct source *source, uint64_t end, struct error *error) {
+    if (end >= source->size)
+        return true;
+    struct str rest;
+    size_t size = (size_t)MIN(source->size - end, MAGIC_ROOM);
+    if (!source_view(source, end, size, &rest, error))
+        return false;
+    enum format format = format_detect((struct str){rest.data, size});
+    return format == FORMAT_UNKNOWN || format == FORMAT_TEXT ||
+           fail_at_offset(error, end,
+                          "a second profile follows the first, but this format cannot be joined: "
+                          "give each as an input");
 }
 
 bool file_read_all(const char *path, struct buffer *contents, struct error *error) {

@@ -7,5 +7,6 @@
 #define TRUNCATED "truncated profile data: "
 #define BAD_MAGIC "invalid instrumentation profile data (bad magic)"
 #define UNRECOGNIZED "unrecognized instrumentation profile encoding format"
+#define EMPTY_FILE "empty raw profile file"
 #define RAW_VERSION_MISMATCH "raw profile version mismatch"
 #define GPU_UNIFORMITY "it holds GPU uniformity data, which is not supported"

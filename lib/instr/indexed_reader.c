@@ -20,6 +20,7 @@ struct indexed_state {
     uint64_t header[INDEXED_MAX_WORDS];
     struct indexed_place place;
     struct stretches stretches;
+    uint64_t end; // of the last section that was read
     bool ended;
 };
 
@@ -60,6 +61,7 @@ static bool read_bucket_sizes(struct reader *reader, struct error *error) {
         return false;
     if (!fits(table + sizeof sizes, sizes[0], 8, reader->source->size))
         return fail_at_offset(error, table, TRUNCATED "the bucket table overruns the file");
+    state->end = table + sizeof sizes + 8 * sizes[0];
     state->place.names_left = sizes[1];
     if (fits(state->place.offset, sizes[1], SMALLEST_ITEM, table))
         reader->stated_functions = sizes[1];
@@ -217,17 +219,21 @@ static bool read_items(struct reader *reader, struct payload *payload, struct er
 }
 
 // A section that opens with its size, and is padded to a multiple of 8.
-static bool view_section(struct source *source, uint64_t offset, struct str *section,
+static bool view_section(struct reader *reader, uint64_t offset, struct str *section,
                          struct error *error) {
+    struct indexed_state *state = reader->state;
+    struct source *source = reader->source;
     uint64_t size;
     if (!read_words(source, offset, 1, &size, error) ||
         !source_view(source, offset + 8, MAX(size, round_up_8(size)), section, error))
         return false;
     section->size = (size_t)size;
+    state->end = MAX(state->end, offset + 8 + round_up_8(size));
     return true;
 }
 
 static bool read_traces(struct reader *reader, uint64_t offset, struct error *error) {
+    struct indexed_state *state = reader->state;
     uint64_t sizes[2], head[2];
     if (!read_words(reader->source, offset, 2, sizes, error))
         return false;
@@ -246,6 +252,7 @@ static bool read_traces(struct reader *reader, uint64_t offset, struct error *er
             return false;
         offset += 8 * head[1];
     }
+    state->end = MAX(state->end, offset);
     return true;
 }
 
@@ -265,15 +272,16 @@ static bool read_trailer(struct reader *reader, struct error *error) {
                               BAD_HEADER "a section is misplaced");
 
     struct str section;
-    if (has_ids && !(view_section(reader->source, header[WORD_BINARY_IDS], &section, error) &&
+    if (has_ids && !(view_section(reader, header[WORD_BINARY_IDS], &section, error) &&
                      binary_ids_read(section, HOST_IS_BIG_ENDIAN, header[WORD_BINARY_IDS] + 8,
                                      &reader->binary_ids, error)))
         return false;
     if (has_vtables &&
-        !(view_section(reader->source, header[WORD_VTABLES], &section, error) &&
+        !(view_section(reader, header[WORD_VTABLES], &section, error) &&
           name_section_unpack(section, header[WORD_VTABLES] + 8, &reader->vtable_names, error)))
         return false;
-    return !has_traces || read_traces(reader, header[WORD_TRACES], error);
+    return (!has_traces || read_traces(reader, header[WORD_TRACES], error)) &&
+           source_check_end(reader->source, state->end, error);
 }
 
 static enum read_result indexed_read(struct reader *reader, struct batch *batch,

@@ -29,6 +29,8 @@ static bool check_line(struct str name, struct error *error) {
                 return refuse_name(name, "it holds a control character", error);
     if (!name.size || text_trim(name).size != name.size)
         return refuse_name(name, "it starts or ends with a space", error);
+    if (text_skip_bom(name).size != name.size)
+        return refuse_name(name, "it starts with a byte-order mark", error);
     return name.data[0] != '#' || refuse_name(name, "it would be read as a comment", error);
 }
 
@@ -120,10 +122,9 @@ static bool put_traces(const struct writer *writer, struct buffer *out, struct e
     return true;
 }
 
-// At the very start, a name must not pass for another format or for a byte-order mark.
+// At the very start, a name must not pass for another format.
 static void guard_first_name(struct str name, struct buffer *out) {
-    if (text_skip_bom(name).size != name.size ||
-        format_detect((struct str){name.data, MIN(name.size, 9)}) != FORMAT_TEXT)
+    if (format_detect((struct str){name.data, MIN(name.size, 9)}) != FORMAT_TEXT)
         buffer_put_text(out, "# Front-end instrumentation\n");
 }
 

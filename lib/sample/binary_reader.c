@@ -140,9 +140,11 @@ bool sample_read_extbinary(struct sample_reader *reader, struct source *source,
     section_vec sections = {0};
     struct buffer plain = {0};
     bool ok = sample_read_sections(source, &sections, error);
+    uint64_t end = 0;
     VEC_FOR (section, &sections) {
         if (!ok || !section->size)
             continue;
+        end = MAX(end, section->offset + section->size);
         struct decoder decoder = {reader, .error = error};
         ok = view(source, section->offset, section->size, &decoder) &&
              (!(section->flags & SECTION_COMPRESSED) || inflate_section(&decoder, &plain)) &&
@@ -152,5 +154,5 @@ bool sample_read_extbinary(struct sample_reader *reader, struct source *source,
     }
     buffer_free(&plain);
     vec_free(&sections);
-    return ok;
+    return ok && (!end || source_check_end(source, end, error));
 }

@@ -1,5 +1,6 @@
 #include "sample/text_names.h"
 
+#include "base/lines.h"
 #include "base/text.h"
 #include "sample/usage.h"
 
@@ -26,7 +27,8 @@ static bool is_writable(struct str text, bool has_contexts) {
 }
 
 static bool can_start_line(struct str text) {
-    return !str_starts_with(text, STR("[")) && !str_starts_with(text_trim(text), STR("#"));
+    return text_skip_bom(text).size == text.size && !str_starts_with(text, STR("[")) &&
+           !str_starts_with(text_trim(text), STR("#"));
 }
 
 bool sample_text_refuse_name(struct str text, struct error *error) {

@@ -245,12 +245,13 @@ static bool parse_line(struct parser *parser, struct str line) {
 static bool parse_lines(struct parser *parser, struct lines *lines) {
     uint64_t nul_line = lines_find_nul(lines);
     while (lines->rest.size) {
-        parser->number = ++lines->number;
+        struct str line = lines_take(lines);
+        parser->number = lines->number;
         if (parser->number == nul_line) {
             error_set_damage(parser->error, "line", nul_line, "Found a NUL byte in a text profile");
             return false;
         }
-        if (!parse_line(parser, text_split(&lines->rest, lines->ending)))
+        if (!parse_line(parser, line))
             return false;
     }
     return true;
@@ -272,7 +273,7 @@ static bool parse_file(struct parser *parser, struct source *source) {
                 continue;
             view.size = (size_t)(last - view.data) + 1;
         }
-        lines.rest = offset ? view : text_skip_bom(view);
+        lines.rest = view;
         if (!parse_lines(parser, &lines))
             return false;
         offset += view.size;

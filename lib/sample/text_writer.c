@@ -1,5 +1,4 @@
 // Writes the text form, which sample/text_reader.c describes.
-#include "base/lines.h"
 #include "sample/text_names.h"
 #include "sample/writers.h"
 
@@ -189,8 +188,7 @@ static bool check_start(const struct sample_profile *profile, struct error *erro
     put_title(&(struct printer){&text, .traits = profile->traits}, first);
     struct str title = buffer_str(&text);
     bool ok = text.failed ? fail_memory(error)
-                          : (format_detect(title) == FORMAT_SAMPLE_TEXT &&
-                             text_skip_bom(title).size == title.size) ||
+                          : format_detect(title) == FORMAT_SAMPLE_TEXT ||
                                 sample_text_refuse_name(name_spell(first->name, &text), error);
     buffer_free(&text);
     return ok;

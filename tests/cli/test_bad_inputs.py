@@ -49,8 +49,9 @@ def test_a_damaged_name_in_an_indexed_profile_is_found_after_a_good_copy(tmp_pat
         assert "does not match its hash" in result.err and result.stdout == merge(good)
 
 
-def test_mode_all_needs_an_input_that_is_good_and_not_empty(tmp_path):
-    (tmp_path / "empty").touch()
+@pytest.mark.parametrize("nothing", ["", "# a comment\n\n"])
+def test_mode_all_needs_an_input_that_is_good_and_not_empty(nothing, tmp_path):
+    (tmp_path / "empty").write_text(nothing)
     run("merge", "--failure-mode=all", HALF_BAD, tmp_path / "empty", status=1)
     assert merged("--failure-mode=warn", HALF_BAD) == {}
     assert merged("--failure-mode=all", tmp_path / "empty") == {}
@@ -129,3 +130,27 @@ def test_strict(tmp_path):
         result = run("merge", "--strict", *inputs, status=1)
         assert "--strict" in result.err and not result.stdout
     assert merge("--strict", GOOD) == merge(GOOD)
+
+
+@pytest.mark.parametrize("form", ["--text", "--show-format=json"])
+def test_show_refuses_an_empty_file(form):
+    assert "empty raw profile file" in run("show", form, "-", input=b"", status=1).err
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["--for-llvm=14", GOOD],
+        ["--for-llvm=17", GOOD],
+        ["--for-llvm=22", GOOD],
+        runs("clang22-temporal"),
+        [TESTDATA / "sample/inlined.prof"],
+    ],
+    ids=["buckets last", "ids last", "vtables last", "traces last", "samples"],
+)
+def test_a_second_profile_in_a_file_is_not_lost_silently(words):
+    one = merge(*words)
+    assert merge("-", input=one + b"\n") == merge("-", input=one)
+    for second in (one, GOOD.read_bytes()):
+        result = run("merge", "-", input=one + second, status=1)
+        assert re.search(rf"a second profile follows.*\(at offset {len(one)}\)", result.err)

@@ -204,3 +204,12 @@ def test_endless_inputs_end(tmp_path):
     for level in range(30):
         (tmp_path / str(level)).write_text(f"@{level + 1} @{level + 1}")
     assert "response files" in run("merge", "@0", cwd=tmp_path, status=1).err
+
+
+@pytest.mark.parametrize("text", ["main\n1\n1\n7\n", "main:7:1\n 1: 7\n"], ids=["instr", "sample"])
+def test_joined_text_files_may_each_have_a_byte_order_mark(text):
+    assert merge("-", input=2 * f"\ufeff{text}".encode()) == merge("-", input=2 * text.encode())
+
+
+def test_an_empty_way_to_correlate_is_none():
+    assert merge("--correlate=", RAW[0]) == merge(RAW[0])

@@ -53,7 +53,8 @@ def test_malloc_perturb_does_not_fill_the_reserved_heap():
 
 @pytest.mark.parametrize(
     "name",
-    [b"f\n1\n1\n9\ng", b"a\rb", b"\x1b[2J", b"a\0b", b"#f", b":ir", b" f", b"f ", b"123", b"$8"],
+    [b"f\n1\n1\n9\ng", b"a\rb", b"\x1b[2J", b"a\0b", b"#f", b":ir", b" f", b"f ", b"123", b"$8",
+     b"\xef\xbb\xbff"],
 )
 def test_text_refuses_a_name_that_would_not_read_back(name, tmp_path):
     path = named(tmp_path, name)
@@ -68,7 +69,6 @@ def test_text_refuses_a_name_that_would_not_read_back(name, tmp_path):
     [
         b'say "hi"',
         b"\xff\xfe",
-        b"\xef\xbb\xbff",
         b"---",
         b"a:1:2",
         b"$s4main",

@@ -152,9 +152,10 @@ def test_a_bad_raw_file_fails_its_host_unless_it_may_be_skipped(cluster):
     assert cluster.output.read_bytes() == merge(*EVERYTHING)
 
 
-def test_a_garbled_answer_is_never_skipped(cluster):
+@pytest.mark.parametrize("option", ["--failure-mode=warn", "--max-bad=100%"])
+def test_a_garbled_answer_is_never_skipped(option, cluster):
     (cluster.root / "d/trouble").write_text("echo Welcome")
-    result = cluster.merge(*HOSTS, status=1, MERGE_OPTIONS="--failure-mode=warn")
+    result = cluster.merge(*HOSTS, status=1, MERGE_OPTIONS=option)
     assert "no profile can be merged" in result.err and not cluster.output.exists()
 
 
