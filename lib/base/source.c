@@ -100,6 +100,9 @@ bool source_open_expecting(struct source *source, const char *path, uint64_t siz
         source->size = (uint64_t)status.st_size;
         source->fd = fd;
         source->has_fd = true;
+        // From a cold disk, the kernel then reads twice as far ahead.
+        if (source->size > SOURCE_WINDOW)
+            posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
         return source_unpack(source, error);
     }
     ok = ok && read_stream(fd, &source->storage, error);
