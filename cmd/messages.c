@@ -10,24 +10,20 @@
 
 __attribute__((format(printf, 3, 0))) static void say(const char *label, const char *colour,
                                                       const char *format, va_list arguments) {
-    struct buffer line = {0};
+    struct buffer line = {0}, text = {0};
     if (*label && terminal_wants_colour(STDERR_FILENO))
         buffer_printf(&line, "\033[1;%sm%s\033[0m", colour, label);
     else
         buffer_put_text(&line, label);
-    char *text;
-    if (vasprintf(&text, format, arguments) >= 0) {
-        buffer_put_escaped(&line, str_from(text));
-        free(text);
-    } else {
-        line.failed = true;
-    }
+    buffer_vprintf(&text, format, arguments);
+    buffer_put_escaped(&line, buffer_str(&text));
     buffer_put_char(&line, '\n');
-    if (line.failed)
+    if (line.failed || text.failed)
         fprintf(stderr, "%sout of memory\n", label);
     else
         fwrite(line.data, 1, line.size, stderr);
     buffer_free(&line);
+    buffer_free(&text);
 }
 
 #define DEFINE_SAY(name, label, colour)        \

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 bool buffer_grow(struct buffer *buffer, uint64_t extra) {
@@ -43,11 +42,12 @@ void buffer_put_hex_bytes(struct buffer *buffer, struct str bytes) {
         buffer_put_hex(buffer, (uint8_t)bytes.data[i], 2);
 }
 
-void buffer_printf(struct buffer *buffer, const char *format, ...) {
+// Not vasprintf: in glibc 2.36, that writes past its block if the last allocation fails.
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list given) {
     for (size_t wanted = 128; buffer_room(buffer, wanted);) {
         size_t room = buffer->capacity - buffer->size;
         va_list arguments;
-        va_start(arguments, format);
+        va_copy(arguments, given);
         int length = vsnprintf(buffer->data + buffer->size, room, format, arguments);
         va_end(arguments);
         if (length < 0) {
@@ -60,4 +60,11 @@ void buffer_printf(struct buffer *buffer, const char *format, ...) {
         }
         wanted = (size_t)length + 1;
     }
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(buffer, format, arguments);
+    va_end(arguments);
 }

@@ -3,6 +3,8 @@
 
 #include "base/bytes.h"
 
+#include <stdarg.h>
+
 // All zeros is an empty buffer.
 struct buffer {
     char *data;
@@ -63,5 +65,8 @@ void buffer_put_decimal(struct buffer *buffer, uint64_t value);
 // In lower case, with zeros in front up to `width` (at most 16) digits.
 void buffer_put_hex(struct buffer *buffer, uint64_t value, unsigned width);
 void buffer_put_hex_bytes(struct buffer *buffer, struct str bytes);
+// Both leave a NUL after the text, unless they fail.
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list given)
+    __attribute__((format(printf, 2, 0)));
 void buffer_printf(struct buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -1,5 +1,6 @@
 #include "base/paths.h"
 
+#include "base/buffer.h"
 #include "base/table.h"
 
 #include <errno.h>
@@ -19,9 +20,11 @@ enum { MAX_LINKS = 40 };
 static char *beside(const char *path, const char *name) {
     const char *slash = strrchr(path, '/');
     int directory = slash && name[0] != '/' ? (int)(slash + 1 - path) : 0;
-    char *joined;
-    if (asprintf(&joined, "%.*s%s", directory, path, name) >= 0)
-        return joined;
+    struct buffer joined = {0};
+    buffer_printf(&joined, "%.*s%s", directory, path, name);
+    if (!joined.failed)
+        return joined.data;
+    buffer_free(&joined);
     errno = ENOMEM;
     return NULL;
 }
