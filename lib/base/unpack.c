@@ -53,6 +53,11 @@ static enum attempt decode_zstd(struct unpacker *unpacker, struct str packed, si
                                 struct error *error) {
     size_t size =
         ZSTD_decompressDCtx(unpacker->zstd, unpacker->plain.data, room, packed.data, packed.size);
+    if (ZSTD_getErrorCode(size) == ZSTD_error_frameParameter_windowTooLarge) {
+        error_set(error, ERROR_UNSUPPORTED,
+                  "its zstd window is too large for this host: unpack it first (at offset 0)");
+        return BROKEN;
+    }
     if (ZSTD_isError(size)) {
         error_set_damage(error, "offset", 0, "the zstd stream is damaged or cut short: %s",
                          ZSTD_getErrorName(size));

@@ -154,3 +154,8 @@ def test_a_second_profile_in_a_file_is_not_lost_silently(words):
     for second in (one, GOOD.read_bytes()):
         result = run("merge", "-", input=one + second, status=1)
         assert re.search(rf"a second profile follows.*\(at offset {len(one)}\)", result.err)
+
+
+def test_a_zstd_window_past_the_limit_is_named():
+    frame = bytes.fromhex("28b52ffd 00 b0 010000")  # a window of 4 GiB, and one empty block
+    assert "zstd window is too large" in run("merge", "-", input=frame, status=1).err
