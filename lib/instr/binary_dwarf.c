@@ -4,12 +4,52 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <gelf.h>
 #include <inttypes.h>
 
 enum { TAG_LLVM_ANNOTATION = 0x6000, MAX_NESTING = 512 };
 
 static bool dwarf_failed(struct error *error) {
     return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "%s", dwarf_errmsg(-1));
+}
+
+// libdw 0.188 gives strings without seeing that they end. These two see to it: the first for those
+// in sections of their own, the second for those within an entry.
+static bool check_string_sections(Dwarf *dwarf, struct error *error) {
+    Elf *elf = dwarf_getelf(dwarf);
+    size_t names;
+    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
+        return true;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        const char *name =
+            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        if (!name || strstr(name, "_offsets") ||
+            !(strstr(name, "debug_str") || strstr(name, "debug_line_str")))
+            continue;
+        const Elf_Data *data = elf_getdata(section, NULL);
+        if (data && data->d_buf && data->d_size && ((const char *)data->d_buf)[data->d_size - 1])
+            return fail(error, ERROR_DAMAGED,
+                        UNABLE_TO_CORRELATE "the last string of %s has no end", name);
+    }
+    return true;
+}
+
+static const char *string_of(Dwarf_Attribute *attribute) {
+    const char *text = dwarf_formstring(attribute);
+    if (!text || dwarf_whatform(attribute) != DW_FORM_string)
+        return text;
+    Dwarf_Die within_unit;
+    for (char *at = (char *)text;
+         dwarf_die_addr_die(dwarf_cu_getdwarf(attribute->cu), at, &within_unit); at++)
+        if (!*at)
+            return text;
+    return NULL;
+}
+
+static const char *string_attribute(Dwarf_Die *die, unsigned name) {
+    Dwarf_Attribute attribute;
+    return string_of(dwarf_attr_integrate(die, name, &attribute));
 }
 
 static bool read_address(Dwarf_Die *variable, uint64_t *address) {
@@ -34,10 +74,11 @@ static bool read_annotations(Dwarf_Die *variable, struct probe *probe) {
     Dwarf_Die child;
     for (int end = dwarf_child(variable, &child); !end; end = dwarf_siblingof(&child, &child)) {
         Dwarf_Attribute value;
-        const char *key = dwarf_tag(&child) == TAG_LLVM_ANNOTATION ? dwarf_diename(&child) : NULL;
+        const char *key =
+            dwarf_tag(&child) == TAG_LLVM_ANNOTATION ? string_attribute(&child, DW_AT_name) : NULL;
         if (!key || !dwarf_attr(&child, DW_AT_const_value, &value))
             continue;
-        const char *name = strcmp(key, "Function Name") == 0 ? dwarf_formstring(&value) : NULL;
+        const char *name = strcmp(key, "Function Name") == 0 ? string_of(&value) : NULL;
         if (name)
             probe->name = str_from(name);
         else if (strcmp(key, "CFG Hash") == 0)
@@ -47,11 +88,6 @@ static bool read_annotations(Dwarf_Die *variable, struct probe *probe) {
     }
     probe->counters = counters <= UINT32_MAX ? (uint32_t)counters : 0;
     return probe->name.size && has_hash && probe->counters;
-}
-
-static const char *string_attribute(Dwarf_Die *die, unsigned name) {
-    Dwarf_Attribute attribute;
-    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
 }
 
 // What is left of a path inside `directory`, which may be NULL; any other path as it is.
@@ -119,7 +155,7 @@ static bool add_probe(struct binary *binary, Dwarf_Die *function, Dwarf_Die *var
 }
 
 static bool is_counters_variable(Dwarf_Die *die) {
-    const char *name = dwarf_tag(die) == DW_TAG_variable ? dwarf_diename(die) : NULL;
+    const char *name = dwarf_tag(die) == DW_TAG_variable ? string_attribute(die, DW_AT_name) : NULL;
     return name && str_starts_with(str_from(name), STR("__profc_"));
 }
 
@@ -171,6 +207,9 @@ static bool search_units(struct binary *binary, Dwarf *dwarf, struct error *erro
             return fail(error, ERROR_DAMAGED,
                         UNABLE_TO_CORRELATE
                         "part of the debug info is in a .dwo file that was not found");
+        if (type == DW_UT_skeleton &&
+            !check_string_sections(dwarf_cu_getdwarf(split_root.cu), error))
+            return false;
         char *end;
         if (!search(binary, type == DW_UT_skeleton ? &split_root : &root, 0, &end, error))
             return false;
@@ -195,7 +234,10 @@ static void hash_names(struct binary *binary) {
 
 bool binary_read_probes(struct binary *binary, Elf *elf, struct error *error) {
     Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-    bool ok = dwarf ? search_units(binary, dwarf, error) : dwarf_failed(error);
+    bool ok = dwarf ? check_string_sections(dwarf, error) &&
+                          check_string_sections(dwarf_getalt(dwarf), error) &&
+                          search_units(binary, dwarf, error)
+                    : dwarf_failed(error);
     dwarf_end(dwarf);
     hash_names(binary);
     return ok &&

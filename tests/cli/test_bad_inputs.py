@@ -159,3 +159,10 @@ def test_a_second_profile_in_a_file_is_not_lost_silently(words):
 def test_a_zstd_window_past_the_limit_is_named():
     frame = bytes.fromhex("28b52ffd 00 b0 010000")  # a window of 4 GiB, and one empty block
     assert "zstd window is too large" in run("merge", "-", input=frame, status=1).err
+
+
+def test_debug_info_with_an_unended_string_is_refused():
+    result = run("show", f"--debug-info={TESTDATA / 'fuzz/binary/unended-string'}", status=1)
+    if "without libelf" in result.err:
+        pytest.skip("needs correlation")
+    assert "the last string of .debug_str has no end" in result.err
