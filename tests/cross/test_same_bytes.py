@@ -42,6 +42,6 @@ def test_every_other_file_of_testdata():
     """Sound or not: the messages must agree too."""
     folders = [path for path in TESTDATA.iterdir() if path.is_dir() and path.name not in CASES]
     for path in sorted(p for folder in folders for p in folder.rglob("*") if p.is_file()):
-        # Its zstd window is 2 GiB, which is past the limit of 32-bit hosts alone.
-        if path.name != "oversized-block":
+        # Their zstd windows are 2 GiB, which is past the limit of 32-bit hosts alone.
+        if path.name not in ("oversized-block", "window-of-2-gib"):
             same_output("merge", path, status=None)
