@@ -11,6 +11,7 @@ struct fingerprint {
 struct fingerprint fingerprint_of(const void *data, size_t size);
 // For the above alone.
 struct fingerprint fingerprint_avx2(const void *data, size_t size);
+struct fingerprint fingerprint_avx512(const void *data, size_t size);
 
 static inline bool fingerprint_equal(struct fingerprint a, struct fingerprint b) {
     return a.low == b.low && a.high == b.high;

@@ -6,6 +6,7 @@ core_sources += files(
   'escape.c',
   'fingerprint.c',
   'fingerprint_avx2.c',
+  'fingerprint_avx512.c',
   'format.c',
   'histogram.c',
   'lines.c',
