@@ -203,15 +203,17 @@ static bool search_units(struct binary *binary, Dwarf *dwarf, struct error *erro
     uint8_t type;
     int status;
     while ((status = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &root, &split_root)) == 0) {
-        if (type == DW_UT_skeleton && !split_root.addr)
-            return fail(error, ERROR_DAMAGED,
-                        UNABLE_TO_CORRELATE
-                        "part of the debug info is in a .dwo file that was not found");
-        if (type == DW_UT_skeleton &&
-            !check_string_sections(dwarf_cu_getdwarf(split_root.cu), error))
-            return false;
+        if (type == DW_UT_skeleton) {
+            if (!split_root.addr)
+                return fail(error, ERROR_DAMAGED,
+                            UNABLE_TO_CORRELATE
+                            "part of the debug info is in a .dwo file that was not found");
+            if (!check_string_sections(dwarf_cu_getdwarf(split_root.cu), error))
+                return false;
+            root = split_root;
+        }
         char *end;
-        if (!search(binary, type == DW_UT_skeleton ? &split_root : &root, 0, &end, error))
+        if (!search(binary, &root, 0, &end, error))
             return false;
     }
     return status > 0 || dwarf_failed(error);

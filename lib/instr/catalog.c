@@ -62,7 +62,7 @@ static inline bool same_text(const struct function *a, const struct function *b)
 }
 
 // A function's name hash travels beside it. To patch that into a copy, and then copy the whole
-// again, would stall on every store before it: an eighth of the time for a million functions.
+// again, would stall on every store before it: a twelfth of the time for a million functions.
 static inline bool has_name(const struct slot *slot, const struct function *function,
                             uint64_t name_hash) {
     return slot->function.name_hash == name_hash && same_text(&slot->function, function);
