@@ -23,6 +23,14 @@ static size_t line_of(const yaml_node_t *node) {
     return node->start_mark.line + 1;
 }
 
+static bool is_indented_with_tab(struct str text, size_t line) {
+    for (; line > 1; line--)
+        text_split(&text, '\n');
+    while (str_starts_with(text, STR(" ")))
+        text = str_skip(text, 1);
+    return str_starts_with(text, STR("\t"));
+}
+
 static bool refuse_syntax(const struct parser *parser, const yaml_parser_t *yaml) {
     if (yaml->error == YAML_MEMORY_ERROR || !yaml->problem)
         return fail_memory(parser->error);
@@ -31,6 +39,9 @@ static bool refuse_syntax(const struct parser *parser, const yaml_parser_t *yaml
     for (size_t i = 0;
          yaml->error == YAML_READER_ERROR && i < MIN(yaml->problem_offset, parser->text.size); i++)
         line += parser->text.data[i] == '\n';
+    // libyaml would often speak only of "a character", and this one cannot be seen.
+    if (yaml->error == YAML_SCANNER_ERROR && is_indented_with_tab(parser->text, line))
+        return refuse(parser, line, "%s", "this is not valid YAML: indent with spaces, not tabs");
     return refuse(parser, line, "this is not valid YAML: %s%s%s", yaml->problem,
                   yaml->context ? " " : "", yaml->context ? yaml->context : "");
 }
