@@ -166,19 +166,27 @@ static bool list_names(void *argument, size_t task, struct error *error) {
     return true;
 }
 
-static bool list_symbols(struct writer *writer, struct error *error) {
+static bool list_function_symbols(struct writer *writer, struct error *error) {
     const struct profile *profile = writer->profile;
     if (!writer->needs_symbols && !profile->traces->list.count)
         return true;
-    VEC_FOR (name, &profile->vtable_names->strings)
-        if (!check_line(*name, error))
-            return false;
     bool ok = table_reserve(&writer->symbols.index, profile->name_count);
     for (size_t i = 0; ok && i < profile->name_count; i++) {
         const struct function *function = &profile->slots[writer->names[i].id].function;
         ok = symbols_add(&writer->symbols, function->name_hash, function_name(function));
     }
-    return (ok && symbols_add_set(&writer->symbols, profile->vtable_names)) || fail_memory(error);
+    return ok || fail_memory(error);
+}
+
+// After the traces are formatted: they list functions, so a vtable's name would not read back.
+static bool list_vtable_symbols(struct writer *writer, struct error *error) {
+    const struct strset *names = writer->profile->vtable_names;
+    if (!writer->needs_symbols)
+        return true;
+    VEC_FOR (name, &names->strings)
+        if (!check_line(*name, error))
+            return false;
+    return symbols_add_set(&writer->symbols, names) || fail_memory(error);
 }
 
 static bool fill_piece(void *argument, size_t piece, struct buffer *out, struct error *error) {
@@ -206,8 +214,9 @@ bool text_write(const struct profile *profile, struct pool *pool, struct output 
     struct buffer head = {0};
     bool ok = (writer.names || fail_memory(error)) &&
               pool_run(pool, name_tasks(count), list_names, &writer, error) &&
-              name_sort(writer.names, count, pool, error) && list_symbols(&writer, error) &&
-              put_headers(&writer, &head, error) && output_flush(output, &head, error) &&
+              name_sort(writer.names, count, pool, error) &&
+              list_function_symbols(&writer, error) && put_headers(&writer, &head, error) &&
+              list_vtable_symbols(&writer, error) && output_flush(output, &head, error) &&
               output_write_pieces(output, pool, (count + NAMES_PER_PIECE - 1) / NAMES_PER_PIECE,
                                   fill_piece, &writer, error);
     buffer_free(&head);

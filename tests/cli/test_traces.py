@@ -54,3 +54,13 @@ def test_a_sample_stands_for_all_that_it_has_seen(tmp_path):
     seen, found = traces(merge("--temporal-profile-trace-reservoir-size=400", many, few))
     assert seen == 4000
     assert 20 < sum(weight > 400 for weight, _ in found) < 60
+
+
+def test_text_names_only_functions_in_a_trace(tmp_path):
+    header = [":ir", ":temporal_prof_traces", 1, 1, 1, "a,table,a"]
+    vtable_site = [1, 2, 1, 1, "table:5"]
+    path = tmp_path / "p"
+    path.write_text("\n".join(map(str, [*header, "a", 1, 1, 1, *vtable_site])))
+    lines = merge("--text", "--keep-vtable-symbols", path).splitlines()
+    assert b"a,,a," in lines
+    assert b"table:5" in lines
