@@ -5,10 +5,9 @@
 
 static void read_back(const struct remapping *remapping) {
     struct buffer text = {0};
-    // A first name that starts like a byte-order mark would lose it.
-    buffer_put_char(&text, '\n');
+    // Indented, or a name that starts like a byte-order mark would lose it.
     for (size_t i = 0; i < remapping->new_names.count; i++)
-        buffer_printf(&text, "%s %s\n", remapping->old_names.strings.items[i].data,
+        buffer_printf(&text, " %s %s\n", remapping->old_names.strings.items[i].data,
                       remapping->new_names.items[i].name.data);
     struct remapping again = {0};
     struct error error;
