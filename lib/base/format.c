@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "base/unpack.h"
 
 #define MAGIC(bytes, format) \
     { {bytes, sizeof(bytes) - 1}, format }
@@ -25,14 +26,15 @@ static const struct {
     MAGIC("CTXP\x01", FORMAT_CONTEXTUAL),
 };
 
-// Any encoding of names may follow, but not the bytes that open a cut-off binary profile.
+// Any encoding of names may follow, but not the bytes that open a cut-off binary profile, or
+// a compressed file.
 static bool starts_like_text(struct str start) {
     for (size_t i = 0; i < MIN(start.size, 8); i++) {
         uint8_t byte = (uint8_t)start.data[i];
         if ((byte < ' ' && !is_space((char)byte)) || byte == 0x7f || byte >= 0xfe)
             return false;
     }
-    return ((uint8_t)start.data[0] & 0xc0) != 0x80;
+    return ((uint8_t)start.data[0] & 0xc0) != 0x80 && !is_packed(start);
 }
 
 // Takes ":NUMBER" off the end of `line`.

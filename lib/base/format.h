@@ -23,6 +23,8 @@ enum format { FORMATS(FORMAT_CONSTANT) };
 #define RAW_MAGIC_32 UINT64_C(0xff6c70726f665281)
 #define INDEXED_MAGIC UINT64_C(0x8169666f72706cff)
 
+enum { FORMAT_MAGIC_SIZE = 9 }; // of the longest
+
 // `start` is the whole file, or as much of it as a source's window holds.
 enum format format_detect(struct str start);
 const char *format_name(enum format format);

@@ -124,7 +124,7 @@ static bool put_traces(const struct writer *writer, struct buffer *out, struct e
 
 // At the very start, a name must not pass for another format.
 static void guard_first_name(struct str name, struct buffer *out) {
-    if (format_detect((struct str){name.data, MIN(name.size, 9)}) != FORMAT_TEXT)
+    if (format_detect((struct str){name.data, MIN(name.size, FORMAT_MAGIC_SIZE)}) != FORMAT_TEXT)
         buffer_put_text(out, "# Front-end instrumentation\n");
 }
 

@@ -167,30 +167,27 @@ static void put_function(struct printer *printer, const struct sample_node *func
         put_metadata(out, function, STR("!Attributes: "), function->attributes);
 }
 
+// `start` is the output so far, which ends with `function`.
+static bool check_start(struct buffer *start, const struct sample_node *function,
+                        struct error *error) {
+    return start->failed ? fail_memory(error)
+                         : format_detect(buffer_str(start)) == FORMAT_SAMPLE_TEXT ||
+                               sample_text_refuse_name(name_spell(function->name, start), error);
+}
+
 static bool fill_piece(void *argument, size_t batch, struct buffer *piece, struct error *error) {
-    (void)error;
     const struct job *job = argument;
     struct printer printer = {piece, .traits = job->profile->traits};
+    bool ok = true;
     BATCH_FOR (i, &job->batches, batch) {
+        bool tells_format = batch == 0 && piece->size < FORMAT_MAGIC_SIZE;
         const struct sample_node *function = job->profile->sums.functions.items[i].tree.nodes;
         put_function(&printer, function);
         if (job->marks_flat && !node_body(function).callee_count)
             buffer_put(piece, STR(" !Flat\n"));
+        ok = ok && (!tells_format || check_start(piece, function, error));
     }
     vec_free(&printer.targets);
-    return true;
-}
-
-// The first line is what the form of the file will be told by.
-static bool check_start(const struct sample_profile *profile, struct error *error) {
-    const struct sample_node *first = profile->sums.functions.items->tree.nodes;
-    struct buffer text = {0};
-    put_title(&(struct printer){&text, .traits = profile->traits}, first);
-    struct str title = buffer_str(&text);
-    bool ok = text.failed ? fail_memory(error)
-                          : format_detect(title) == FORMAT_SAMPLE_TEXT ||
-                                sample_text_refuse_name(name_spell(first->name, &text), error);
-    buffer_free(&text);
     return ok;
 }
 
@@ -199,7 +196,7 @@ bool sample_write_text(const struct sample_profile *profile, size_t count,
                        struct error *error) {
     struct job job = {profile, .marks_flat = options->splits};
     bool ok =
-        sample_text_check_names(profile, count, error) && (!count || check_start(profile, error)) &&
+        sample_text_check_names(profile, count, error) &&
         (sample_batches_make(&job.batches, profile->sums.functions.items, count) ||
          fail_memory(error)) &&
         output_write_pieces(output, profile->pool, job.batches.count, fill_piece, &job, error);

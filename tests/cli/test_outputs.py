@@ -74,6 +74,7 @@ def test_text_refuses_a_name_that_would_not_read_back(name, tmp_path):
         b"$s4main",
         b"-[A b:c:]",
         b"adcg*704",
+        b"\x28\xb5\x2f\xfdzstd",
     ],
 )
 def test_text_keeps_any_other_name(name, tmp_path):

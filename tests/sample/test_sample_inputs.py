@@ -119,6 +119,16 @@ def test_name_that_text_cannot_hold_is_refused(name):
     assert name.encode() in merge("-", input=content)
 
 
+@pytest.mark.parametrize("text, name", [
+    (b"\x28\xb5\x2f\xfdzstd:1:0\n", "zstd"),
+    (b"f:2:0\n\x02second:1:0\n", "second"),
+])
+def test_text_that_would_not_be_recognised_is_refused(text, name):
+    binary = merge("-", input=b"# a comment\n" + text)
+    result = run("merge", "--text", "-", input=binary, status=1)
+    assert f"{name}' cannot be written as text" in result.err and not result.stdout
+
+
 def test_deepest_inlining_works_everywhere(tmp_path):
     path = save(tmp_path / "deep", chain(MAX_DEPTH))
     assert merge("--text", "-", input=merge(path)).decode() == chain(MAX_DEPTH)
