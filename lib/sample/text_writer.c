@@ -167,28 +167,32 @@ static void put_function(struct printer *printer, const struct sample_node *func
         put_metadata(out, function, STR("!Attributes: "), function->attributes);
 }
 
-// `start` is the output so far, which ends with `function`.
-static bool check_start(struct buffer *start, const struct sample_node *function,
-                        struct error *error) {
-    return start->failed ? fail_memory(error)
-                         : format_detect(buffer_str(start)) == FORMAT_SAMPLE_TEXT ||
-                               sample_text_refuse_name(name_spell(function->name, start), error);
-}
-
-static bool fill_piece(void *argument, size_t batch, struct buffer *piece, struct error *error) {
-    const struct job *job = argument;
+static void put_batch(const struct job *job, size_t batch, struct buffer *piece) {
     struct printer printer = {piece, .traits = job->profile->traits};
-    bool ok = true;
     BATCH_FOR (i, &job->batches, batch) {
-        bool tells_format = batch == 0 && piece->size < FORMAT_MAGIC_SIZE;
         const struct sample_node *function = job->profile->sums.functions.items[i].tree.nodes;
         put_function(&printer, function);
         if (job->marks_flat && !node_body(function).callee_count)
             buffer_put(piece, STR(" !Flat\n"));
-        ok = ok && (!tells_format || check_start(piece, function, error));
     }
     vec_free(&printer.targets);
-    return ok;
+}
+
+static bool is_misleading(const struct buffer *start) {
+    return !start->failed && format_detect(buffer_str(start)) != FORMAT_SAMPLE_TEXT;
+}
+
+static bool fill_piece(void *argument, size_t batch, struct buffer *piece, struct error *error) {
+    const struct job *job = argument;
+    put_batch(job, batch, piece);
+    if (batch || !is_misleading(piece))
+        return true;
+    // At the very start, a name must not pass for another format.
+    buffer_clear(piece);
+    buffer_put_text(piece, "# Sample profile\n");
+    put_batch(job, batch, piece);
+    const struct sample_name *first = job->profile->sums.functions.items->tree.nodes->name;
+    return !is_misleading(piece) || sample_text_refuse_name(name_spell(first, piece), error);
 }
 
 bool sample_write_text(const struct sample_profile *profile, size_t count,

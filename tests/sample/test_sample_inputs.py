@@ -111,7 +111,7 @@ def test_missing_space_is_read_as_compilers_do_with_a_warning():
 
 
 @pytest.mark.parametrize("name", [
-    "a\nb:1:1", " f", "#f", "[f]", "f:1 g", "12 f", "vtables f", "\x1ff", "\ufefff", "---",
+    "a\nb:1:1", " f", "#f", "[f]", "f:1 g", "12 f", "vtables f", "\ufefff", "\t",
 ])
 def test_name_that_text_cannot_hold_is_refused(name):
     content = to_gcov([(name, Function())])
@@ -119,14 +119,14 @@ def test_name_that_text_cannot_hold_is_refused(name):
     assert name.encode() in merge("-", input=content)
 
 
-@pytest.mark.parametrize("text, name", [
-    (b"\x28\xb5\x2f\xfdzstd:1:0\n", "zstd"),
-    (b"f:2:0\n\x02second:1:0\n", "second"),
+@pytest.mark.parametrize("text", [
+    b"---:1:0\n", b"\x1ff:1:0\n", b"\x28\xb5\x2f\xfdzstd:1:0\n", b"f:2:0\n\x02second:1:0\n",
 ])
-def test_text_that_would_not_be_recognised_is_refused(text, name):
+def test_text_that_would_pass_for_another_format_opens_with_a_comment(text):
     binary = merge("-", input=b"# a comment\n" + text)
-    result = run("merge", "--text", "-", input=binary, status=1)
-    assert f"{name}' cannot be written as text" in result.err and not result.stdout
+    written = merge("--text", "-", input=binary)
+    assert written == b"# Sample profile\n" + text
+    assert merge("-", input=written) == binary
 
 
 def test_deepest_inlining_works_everywhere(tmp_path):
