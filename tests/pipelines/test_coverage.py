@@ -1,23 +1,16 @@
 """llvm-cov says the same of profmerge's output as of llvm-profdata's."""
 
 import pytest
-from support import PROGRAMS, call, run
-from toolchain import train
+from effects import merge_with_both, same_from_llvm_cov
+from support import PROGRAMS
+from toolchain import COVERAGE, train
 
-COVERAGE = ["-fprofile-instr-generate", "-fcoverage-mapping"]
 SOURCES = {"c": ["dispatch.c"], "c++": ["inline_main.cpp", "inline_other.cpp"]}
 
 
-def same_from_both(llvm, program, profiles, merge_options, *cov_words):
-    ours, theirs = program.with_name("ours.profdata"), program.with_name("theirs.profdata")
-    run("merge", *merge_options, *profiles, "-o", ours)
-    llvm.merge(theirs, *merge_options, *profiles)
-    got, wanted = (
-        call(llvm.tool("llvm-cov"), *cov_words, program, f"-instr-profile={profile}")
-        for profile in (ours, theirs)
-    )
-    assert (got.out, got.err) == (wanted.out, wanted.err)
-    return got.out
+def same_from_both(llvm, program, runs, merge_options, *cov_words):
+    profiles = merge_with_both(llvm, program.parent, *merge_options, *runs)
+    return same_from_llvm_cov(llvm, profiles, *cov_words, program)
 
 
 @pytest.mark.parametrize("language", SOURCES)

@@ -1,10 +1,10 @@
 """Instrument, run, merge with no version option, and give the result back to the compiler."""
 
 import re
-import subprocess
 
 import pytest
-from support import CALLS, PROGRAMS, UNKNOWN, call, merged, run, tool
+from effects import entry_counts
+from support import CALLS, PROGRAMS, UNKNOWN, merged, run
 from toolchain import train
 
 DISPATCH = PROGRAMS / "dispatch.c"
@@ -24,18 +24,13 @@ def optimise(llvm, folder, *words):
     return (folder / "out.ll").read_text(), result.err
 
 
-def entry_count(ir, function):
-    node = re.search(rf"^define .*@{function}\(.* !prof (!\d+)", ir, re.M)[1]
-    return int(re.search(rf'^{node} = !{{!"function_entry_count", i64 (\d+)', ir, re.M)[1])
-
-
 def test_hot_indirect_call_is_promoted(llvm, tmp_path):
     profiles = train(llvm.build(tmp_path / "prog", "-O2", "-fprofile-generate", DISPATCH))
     profile = merge_to(tmp_path / "out.profdata", *profiles)
     ir, remarks = optimise(llvm, tmp_path, f"-fprofile-use={profile}", "-Rpass=pgo-icall-prom")
     assert "Promote indirect call to common_step with count 43065 out of 43500" in remarks
     assert "warning" not in remarks
-    assert entry_count(ir, "large") == 43500
+    assert entry_counts(ir)["large"] == 43500
 
 
 def test_front_end_profile_matches_a_large_function(llvm, tmp_path):
@@ -43,7 +38,7 @@ def test_front_end_profile_matches_a_large_function(llvm, tmp_path):
     profile = merge_to(tmp_path / "out.profdata", *profiles)
     ir, remarks = optimise(llvm, tmp_path, f"-fprofile-instr-use={profile}")
     assert remarks == ""
-    assert entry_count(ir, "large") == 43500
+    assert entry_counts(ir)["large"] == 43500
 
 
 @pytest.mark.parametrize("kind", ["profile", "profile-instr"])
@@ -99,16 +94,12 @@ def test_call_targets_cross_into_a_shared_library(llvm, tmp_path):
         assert UNKNOWN in targets and len(targets) > 1
 
 
-def test_rustc_pgo(tmp_path):
-    rustc = [tool("rustc"), "-O", "-Ccodegen-units=1", PROGRAMS / "dispatch.rs"]
-    built = call(*rustc, "-Cprofile-generate", "-o", tmp_path / "prog",
-                 status=None, stderr=subprocess.STDOUT)
-    if "profiler_builtins" in built.out:
-        pytest.skip("this rustc has no profiler runtime")
-    assert built.returncode == 0, built.out
-    run("merge", "-o", tmp_path / "out.profdata", train(tmp_path / "prog")[0].parent)
-    result = call(*rustc, f"-Cprofile-use={tmp_path}/out.profdata", "-Cremark=pgo-icall-prom",
-                  "-Cdebuginfo=0", "-Cllvm-args=-pgo-warn-missing-function", "--emit=llvm-ir",
-                  "-o", tmp_path / "out.ll")
+def test_rustc_pgo(rust, tmp_path):
+    source = PROGRAMS / "dispatch.rs"
+    profiles = train(rust.build(tmp_path / "prog", "-O", "-Cprofile-generate", source))
+    profile = merge_to(tmp_path / "out.profdata", profiles[0].parent)
+    result = rust.compile(tmp_path / "out.ll", "-O", f"-Cprofile-use={profile}", "--emit=llvm-ir",
+                          "-Cremark=pgo-icall-prom", "-Cllvm-args=-pgo-warn-missing-function",
+                          source)
     assert re.search(r"Promote indirect call to \S*common_step\S* with count 43065", result.err)
     assert "mismatch" not in result.err and "no profile data" not in result.err

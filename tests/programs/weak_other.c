@@ -1,0 +1,5 @@
+#include "weak.h"
+
+int other(int value) {
+    return fallback(value + 1);
+}
