@@ -4,9 +4,9 @@ import json
 
 import pytest
 import yaml
+from stored import ours_and_stored
 from support import (
-    CALLS, FAULTS, MAX, SIZES, TESTDATA, UNKNOWN, Record, call, reference, run, runs, to_text,
-    write_text,
+    CALLS, FAULTS, MAX, SIZES, TESTDATA, UNKNOWN, Record, run, runs, to_text, write_text,
 )
 
 TWO_PASSES = TESTDATA / "expected/indexed22-csir-plus-ir.profdata"
@@ -73,13 +73,15 @@ Program level:
 )
 def test_text_is_that_of_llvm_22(case, options):
     words = ["overlap", *options.split(), runs(case)[0], runs(case)[-1]]
-    assert run(*words).out == call(reference(), *words).out != ""
+    ours, theirs = ours_and_stored(*words)
+    assert ours == theirs != ""
 
 
 @pytest.mark.parametrize("case", ["clang22-csir", "indexed22-csir-plus-ir"])
 def test_context_sensitive_text_is_that_of_llvm_22(case):
     words = ["overlap", "--cs", "--value-cutoff=0", runs(case)[0], runs(case)[-1]]
-    assert run(*words).out == call(reference(), *words).out != ""
+    ours, theirs = ours_and_stored(*words)
+    assert ours == theirs != ""
 
 
 @pytest.mark.parametrize("form, load", [("json", json.loads), ("yaml", yaml.safe_load)])

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from stored import stored
 from support import PROFMERGE, TESTDATA, call, merged, reference, runs, unordered
 
 CASE = "clang22-coverage"
@@ -61,7 +62,7 @@ def test_cargo_llvm_cov_passes_over_a_damaged_profile(link):
 
 def test_chromium_lists_the_hottest_functions(link):
     words = ["show", "-topn", "1000", TESTDATA / "expected/clang22-ir.profdata"]
-    ours, theirs = (call(program, *words).out.splitlines() for program in (link, reference()))
+    ours, theirs = call(link, *words).out.splitlines(), stored(*words).decode().splitlines()
     assert sorted(ours) == sorted(theirs)  # functions with equal counts may come in any order
     assert [line.rpartition(" ")[2] for line in ours] == [
         line.rpartition(" ")[2] for line in theirs

@@ -3,10 +3,12 @@
 import re
 
 import pytest
-from samples import DATA, random_profile, save, to_text
-from support import RELEASES, call, merge, reference, run, tool
+from samples import DATA, save
+from stored import ours_and_stored, stored
+from support import RELEASES, call, merge, reference, tool
 
 NEST, FLAT = "--convert-sample-profile-layout=nest", "--convert-sample-profile-layout=flat"
+PAIR = [DATA / "pair/a.prof", DATA / "pair/b.prof"]
 
 PROGRAM = """\
 int rare(int), often(int), other(int);
@@ -24,58 +26,61 @@ int work(int n, int (*next)(int)) {
 """
 
 
-def theirs(tmp_path, *arguments, program=None):
-    call(program or reference(), "merge", "--sample", *arguments, "-o", tmp_path / "theirs")
+def theirs(tmp_path, *arguments, program):
+    call(program, "merge", "--sample", *arguments, "-o", tmp_path / "theirs")
     return (tmp_path / "theirs").read_bytes()
-
-
-@pytest.fixture
-def pair(tmp_path):
-    return [save(tmp_path / f"{i}.prof", to_text(random_profile(i, 60))) for i in range(2)]
 
 
 @pytest.mark.parametrize("options", [
     "--text", "--binary", "--extbinary", "--compress-all-sections", "--split-layout",
-    "--split-layout --text", "--gen-partial-profile", "--output-size-limit=5000", FLAT,
+    "--split-layout --text", "--gen-partial-profile", "--output-size-limit=1000", FLAT,
     "--profile-isfs --fs-discriminator-pass=Base", f"--prof-sym-list={DATA / 'symbols.txt'}",
     "--function=f1 --no-function=2$",
     "--sample-trim-cold-context --profile-summary-cutoff-cold=9000",
 ])
-def test_same_bytes(tmp_path, pair, options):
-    arguments = [*options.split(), pair[0], f"--weighted-input=3,{pair[1]}"]
-    assert merge(*arguments) == theirs(tmp_path, *arguments)
+def test_same_bytes(options):
+    arguments = [*options.split(), PAIR[0], f"--weighted-input=3,{PAIR[1]}"]
+    assert stored("merge", "--sample", *arguments) == merge("--for-llvm=22", *arguments)
 
 
-@pytest.mark.parametrize("name, options", [
+@pytest.fixture(ids=" ".join, params=[
     ("contexts", ""), ("contexts", NEST), ("contexts", FLAT), ("probes", ""), ("probes", FLAT),
     ("contexts", f"{NEST} --generate-merged-base-profiles"), ("inlined", "--use-md5"),
     ("contexts", "--sample-merge-cold-context --profile-summary-cold-count=3000"),
     ("vtables", "--extbinary-write-vtable-type-prof"),
 ])
-def test_same_content_and_summary(tmp_path, name, options):
-    arguments = [*options.split(), DATA / f"{name}.prof", DATA / f"{name}.prof"]
-    assert merge("--text", *arguments) == theirs(tmp_path, "--text", *arguments)
+def doubling(request):
+    """The arguments that merge a profile with itself."""
+    name, options = request.param
+    return [*options.split(), DATA / f"{name}.prof", DATA / f"{name}.prof"]
+
+
+def test_same_content(doubling):
+    ours, wanted = ours_and_stored("merge", "--sample", "--text", *doubling)
+    assert ours == wanted != ""
+
+
+def test_llvm_22_reads_the_same_content_and_summary(tmp_path, doubling):
     shown = [call(reference(), "show", "--sample", "--detailed-summary",
                   save(tmp_path / "shown", profile)).out
-             for profile in (merge(*arguments), theirs(tmp_path, *arguments))]
+             for profile in (merge(*doubling), theirs(tmp_path, *doubling, program=reference()))]
     assert shown[0] == shown[1]
 
 
 @pytest.mark.parametrize("name", ["inlined", "contexts", "probes", "vtables"])
 @pytest.mark.parametrize("options", ["--detailed-summary --hot-func-list", "--json", "--topn=1"])
 def test_same_show(name, options):
-    arguments = ["show", "--sample", *options.split(), DATA / f"{name}.prof"]
-    assert run(*arguments).out == call(reference(), *arguments).out
+    ours, wanted = ours_and_stored("show", "--sample", *options.split(), DATA / f"{name}.prof")
+    assert ours == wanted != ""
 
 
 @pytest.mark.parametrize("options", [
     "--similarity-cutoff=500000", "--function=f1", "--value-cutoff=0",
 ])
-def test_same_overlap(pair, options):
-    arguments = ["overlap", "--sample", options, *pair]
-    ours, reference_text = run(*arguments).out, call(reference(), *arguments).out
+def test_same_overlap(options):
+    ours, wanted = ours_and_stored("overlap", "--sample", options, *PAIR)
     # llvm-profdata leaves the order of equal weights open.
-    assert sorted(ours.splitlines()) == sorted(reference_text.splitlines())
+    assert sorted(ours.splitlines()) == sorted(wanted.splitlines()) != []
 
 
 def line_profile(rare, often):
