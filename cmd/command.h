@@ -6,6 +6,7 @@
 struct invocation {
     const char *program; // the name that it was started under
     word_vec operands;
+    given_vec options;
 };
 
 struct command {

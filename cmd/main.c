@@ -42,7 +42,8 @@ static int run_command(const struct command *command, const char *program, const
     else if (parsed.wants_help || parsed.wants_version)
         status = print_help(&parsed, program, command);
     else
-        status = command->run(settings, &(struct invocation){program, parsed.operands});
+        status =
+            command->run(settings, &(struct invocation){program, parsed.operands, parsed.options});
     options_free(command->groups, settings, &parsed);
     free(settings);
     return status;

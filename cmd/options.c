@@ -102,6 +102,7 @@ static bool store(const struct option *option, const char *value, void *field,
 }
 
 struct match {
+    const struct option_group *group;
     const struct option *option;
     void *field;
     const char *value; // if it is in the same word
@@ -113,9 +114,9 @@ static struct match find(const struct option_group *groups, struct str name, voi
         void *field = (char *)settings + group->offset + option->offset;
         bool has_letter = option->letter && name.size && name.data[0] == option->letter;
         if (str_equal(name, str_from(option->name)) || (has_letter && name.size == 1))
-            return (struct match){option, field, *after ? after + 1 : NULL};
+            return (struct match){group, option, field, *after ? after + 1 : NULL};
         if (has_letter && option->kind == OPTION_NUMBER && is_digit(name.data[1]))
-            return (struct match){option, field, name.data + 1};
+            return (struct match){group, option, field, name.data + 1};
     }
     return (struct match){0};
 }
@@ -136,6 +137,28 @@ static const struct option_group COMMON[] = {
      0},
     {0},
 };
+
+static bool asks_for_something(const struct match *match) {
+    switch (match->option->kind) {
+    case OPTION_FLAG:
+        return *(const bool *)match->field;
+    case OPTION_TEXT:
+        return **(const char *const *)match->field;
+    default:
+        return match->option->kind != OPTION_REFUSED;
+    }
+}
+
+// The last mention of an option decides.
+static bool note_given(given_vec *options, const struct match *match) {
+    size_t kept = 0;
+    VEC_FOR (given, options)
+        if (given->option != match->option)
+            options->items[kept++] = *given;
+    options->count = kept;
+    return match->group == COMMON || !asks_for_something(match) ||
+           vec_push(options, (struct given_option){match->option, match->group, false});
+}
 
 bool options_parse(const struct option_group *groups, const char *const *words, size_t count,
                    void *settings, struct parsed *parsed, struct error *error) {
@@ -166,6 +189,8 @@ bool options_parse(const struct option_group *groups, const char *const *words, 
         }
         if (!store(match.option, match.value, match.field, error))
             return false;
+        if (!note_given(&parsed->options, &match))
+            return fail_memory(error);
     }
     return true;
 }
@@ -175,4 +200,5 @@ void options_free(const struct option_group *groups, void *settings, struct pars
         if (option->kind == OPTION_LIST)
             vec_free((word_vec *)((char *)settings + group->offset + option->offset));
     vec_free(&parsed->operands);
+    vec_free(&parsed->options);
 }

@@ -60,9 +60,19 @@ static inline bool option_takes_value(const struct option *option) {
     return option->kind >= OPTION_NUMBER && option->kind <= OPTION_CHOICE;
 }
 
+// An option that asks for something: not one that was turned off, or given an empty text.
+struct given_option {
+    const struct option *option;
+    const struct option_group *group;
+    bool is_settled; // see idle_options.h
+};
+
+typedef VEC(struct given_option) given_vec;
+
 // All zeros to start with. Its words are those that were parsed.
 struct parsed {
     word_vec operands;
+    given_vec options; // of the command's own, each once
     bool wants_help, wants_version, allows_colour;
 };
 

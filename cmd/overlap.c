@@ -58,6 +58,7 @@ static bool compare(struct comparison *comparison, struct error *error) {
     bool is_sample;
     if (!open_both(comparison, &is_sample, error))
         return false;
+    comparison->seen = (struct profiles_seen){.instr = !is_sample, .samples = is_sample};
     struct document document;
     if (comparison->settings->format != SHOW_TEXT) {
         comparison->document = &document;
@@ -82,6 +83,14 @@ static int judge(double percent, double least) {
         return EXIT_SUCCESS;
     say_error("the overlap is %s%%, which is below --fail-under=%g", printed, least);
     return EXIT_FAILURE;
+}
+
+static void warn_of_idle_options(const struct invocation *invocation,
+                                 const struct profiles_seen *seen) {
+    options_idle_by_content(invocation, seen, NULL, SAMPLE_OVERLAP_OPTIONS);
+    if (!seen->ir_level)
+        options_idle(invocation, "cs", seen->samples ? ON_SAMPLES : ON_FRONT_END);
+    options_idle_with(invocation, "profile-summary-cutoff-hot", "profile-summary-hot-count");
 }
 
 static int run(void *argument, const struct invocation *invocation) {
@@ -109,6 +118,8 @@ static int run(void *argument, const struct invocation *invocation) {
                                     .pool = pool_create(pool_available_threads()),
                                     .out = &out};
     bool ok = (comparison.pool || fail_memory(&error)) && compare(&comparison, &error);
+    if (ok)
+        warn_of_idle_options(invocation, &comparison.seen);
     pool_destroy(comparison.pool);
     source_free(&base);
     source_free(&test);

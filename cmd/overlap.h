@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "base/source.h"
 #include "document.h"
+#include "idle_options.h"
 #include "merge/merger.h"
 #include "sample/overlap_sample.h"
 
@@ -26,6 +27,7 @@ struct comparison {
     struct buffer *out;        // for llvm-profdata's text, unless there is a document
     struct document *document; // NULL, or an open map that has "family", "base" and "test"
     double percent;            // the result that --fail-under judges
+    struct profiles_seen seen;
 };
 
 static inline void overlap_put_heading(struct buffer *out, const char *base_path,

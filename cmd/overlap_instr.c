@@ -2,6 +2,7 @@
 #include "analysis/overlap.h"
 #include "base/escape.h"
 #include "instr/damage.h"
+#include "instr/reader.h"
 #include "messages.h"
 #include "overlap.h"
 
@@ -112,6 +113,15 @@ static void describe_program(const struct comparison *comparison, const struct o
     document_real(document, "overlap_percent", comparison->percent);
 }
 
+static bool note_level(struct comparison *comparison, struct source *source, struct error *error) {
+    struct reader reader = {0};
+    bool ok =
+        reader_open(&reader, source, &(struct reader_options){.pool = comparison->pool}, error);
+    comparison->seen.ir_level |= !!(reader.facts.flags & FLAG_IR);
+    reader_free(&reader);
+    return ok;
+}
+
 bool overlap_instr(struct comparison *comparison, struct error *error) {
     const struct overlap_settings *settings = comparison->settings;
     struct document *document = comparison->document;
@@ -134,6 +144,9 @@ bool overlap_instr(struct comparison *comparison, struct error *error) {
         document_list(document, "functions");
     struct overlap overlap;
     if (!overlap_measure(&request, comparison->pool, &overlap, error))
+        return false;
+    if (settings->context_sensitive && !(note_level(comparison, comparison->base, error) &&
+                                         note_level(comparison, comparison->test, error)))
         return false;
     comparison->percent = overlap.measures[MEASURE_EDGES].overlap * 100;
     if (document) {

@@ -39,7 +39,7 @@ static const struct option COMMON_OPTIONS[] = {
     {0},
 };
 
-static const struct option INSTR_OPTIONS[] = {
+const struct option INSTR_SHOW_OPTIONS[] = {
     {"counts", NULL, "Show the counters of the functions shown", FLAG_IN(S, counts)},
     {"ic-targets", NULL, "Show their indirect call targets", FLAG_IN(S, call_targets)},
     {"memop-sizes", NULL, "Show the sizes of their memory operations", FLAG_IN(S, memop_sizes)},
@@ -88,13 +88,20 @@ static bool parse_cutoffs(const word_vec *lists, cutoff_vec *cutoffs, struct err
            fail_memory(error);
 }
 
-// The document is opened with the first profile that needs it. One sample profile alone does not:
-// it keeps the form that llvm-profdata gives it.
+// The document is opened with the first profile that needs it.
 struct listing {
     struct document document;
     struct buffer text;
     bool has_several;
 };
+
+// One sample profile alone keeps the form that llvm-profdata gives it: a bare list of functions,
+// which in JSON the rest follows as text. YAML, which it lacks, is free to hold the rest.
+static bool is_bare_list(const struct show_settings *settings, const struct listing *listing) {
+    bool has_more = settings->section_info || settings->symbol_list || settings->detailed_summary ||
+                    settings->hot_functions || settings->top_count;
+    return !listing->has_several && (settings->format == SHOW_JSON || !has_more);
+}
 
 static bool show_source(struct showing *showing, struct listing *listing, struct error *error) {
     const struct show_settings *settings = showing->settings;
@@ -102,10 +109,13 @@ static bool show_source(struct showing *showing, struct listing *listing, struct
     if (!source_format(showing->source, &format, error))
         return false;
     bool is_sample = family_is_sample(settings->family, format);
+    *(is_sample ? &showing->seen->samples : &showing->seen->instr) = true;
+    if (settings->chart)
+        return show_chart(showing, is_sample, error);
     if (format == FORMAT_EMPTY && !is_sample)
         return fail(error, ERROR_DAMAGED, EMPTY_FILE);
     if (settings->format != SHOW_TEXT && !showing->document &&
-        (!is_sample || listing->has_several)) {
+        !(is_sample && is_bare_list(settings, listing))) {
         showing->document = &listing->document;
         document_open(showing->document, settings->format, &listing->text);
         document_map(showing->document, NULL);
@@ -126,8 +136,6 @@ static int show_file(struct showing *showing, struct listing *listing) {
         if (!output_flush(showing->output, &listing->text, &error))
             return say_failure(&error);
     }
-    if (showing->settings->chart)
-        return show_chart(showing, &error) ? EXIT_SUCCESS : say_failure(&error);
     bool is_open = source_open(showing->source, showing->path, &error);
     bool ok = is_open && show_source(showing, listing, &error);
     source_close(showing->source);
@@ -137,14 +145,17 @@ static int show_file(struct showing *showing, struct listing *listing) {
                                                : say_input_failure(showing->path, &error);
 }
 
-static int show_files(const struct show_settings *settings, const word_vec *paths,
+static int show_files(const struct show_settings *settings, const struct invocation *invocation,
                       struct output *output) {
+    const word_vec *paths = &invocation->operands;
+    struct profiles_seen seen = {0};
     struct error error;
     cutoff_vec cutoffs = {0};
     struct source source = {0};
     struct listing listing = {.has_several = paths->count > 1};
     struct showing showing = {settings, .source = &source,
-                              .pool = pool_create(pool_available_threads()), .output = output};
+                              .pool = pool_create(pool_available_threads()), .output = output,
+                              .seen = &seen};
     int status = parse_cutoffs(&settings->cutoff_lists, &cutoffs, &error) ? EXIT_SUCCESS
                                                                           : say_failure(&error);
     showing.cutoffs = cutoffs.items;
@@ -157,6 +168,8 @@ static int show_files(const struct show_settings *settings, const word_vec *path
         document_close(showing.document);
     if (status == EXIT_SUCCESS && !output_flush(output, &listing.text, &error))
         status = say_failure(&error);
+    if (status == EXIT_SUCCESS)
+        show_warn_of_idle_options(settings, invocation, &seen);
     buffer_free(&listing.text);
     source_free(&source);
     pool_destroy(showing.pool);
@@ -165,7 +178,7 @@ static int show_files(const struct show_settings *settings, const word_vec *path
 }
 
 static int run(void *argument, const struct invocation *invocation) {
-    const struct show_settings *settings = argument;
+    struct show_settings *settings = argument;
     if (!invocation->operands.count && !*settings->debug_info) {
         say_error("the positional argument '<profdata-file>' is required unless '--debug-info' is "
                   "provided");
@@ -182,13 +195,20 @@ static int run(void *argument, const struct invocation *invocation) {
         say_error("--chart and --text cannot be combined with JSON or YAML");
         return EXIT_FAILURE;
     }
-    if (settings->all_functions && *settings->function)
+    if (*settings->debug_info) {
+        show_warn_of_debug_info_options(settings, invocation);
+    } else if (settings->all_functions && *settings->function) {
         say_warning("-function argument ignored: showing all functions");
+        options_heed(invocation, "function");
+    }
+    // Only the text lists no function unless asked to.
+    settings->all_functions |=
+        !*settings->function && (settings->chart || settings->format != SHOW_TEXT);
 
     struct output output;
     if (!output_open(&output, settings->output, &error))
         return say_failure(&error);
-    int status = !*settings->debug_info ? show_files(settings, &invocation->operands, &output)
+    int status = !*settings->debug_info ? show_files(settings, invocation, &output)
                  : show_debug_info(settings, &output, &error) ? EXIT_SUCCESS
                                                               : say_failure(&error);
     if (status == EXIT_SUCCESS && !output_commit(&output, &error))
@@ -204,7 +224,7 @@ const struct command show_command = {
     .groups =
         (const struct option_group[]){
             {"Options", COMMON_OPTIONS, 0},
-            {"Instrumentation profiles", INSTR_OPTIONS, 0},
+            {"Instrumentation profiles", INSTR_SHOW_OPTIONS, 0},
             {"Sample profiles", SAMPLE_SHOW_OPTIONS, offsetof(struct show_settings, sample)},
             {0},
         },

@@ -5,6 +5,7 @@
 #include "base/source.h"
 #include "command.h"
 #include "document.h"
+#include "idle_options.h"
 #include "instr/symbols.h"
 #include "merge/merger.h"
 #include "sample/show_sample.h"
@@ -22,18 +23,7 @@ struct show_settings {
     struct sample_show_settings sample;
 };
 
-// Whether the user asked to see a function of this name.
-static inline bool show_chooses(const struct show_settings *settings, struct str name) {
-    return settings->all_functions ||
-           (*settings->function &&
-            memmem(name.data, name.size, settings->function, strlen(settings->function)));
-}
-
-// Whether a record counts at all: the two passes of an IR profile are shown apart.
-static inline bool show_covers(const struct show_settings *settings, bool is_ir,
-                               const struct function *function) {
-    return !is_ir || !!(function->hash & HASH_CONTEXT_SENSITIVE) == settings->context_sensitive;
-}
+extern const struct option INSTR_SHOW_OPTIONS[];
 
 // One file to be shown.
 struct showing {
@@ -45,6 +35,7 @@ struct showing {
     struct document *document; // for JSON and YAML: an open list, which takes a map for each file
     const uint32_t *cutoffs;   // for the detailed summary, ascending
     size_t cutoff_count;
+    struct profiles_seen *seen; // of all files so far
 };
 
 // Most profiles have neither values nor traces, so the names are read only once one is met.
@@ -53,10 +44,28 @@ static inline bool show_load_symbols(const struct showing *showing, struct symbo
     return symbols_load(symbols, showing->source, showing->pool, error);
 }
 
+// Opens the reader of an instrumentation profile.
+static inline bool show_open_reader(const struct showing *showing, struct reader *reader,
+                                    struct error *error) {
+    // A correlated profile has a header to show, but nothing to draw.
+    struct reader_options options = {.pool = showing->pool,
+                                     .skips_correlated = !showing->settings->chart};
+    if (!reader_open(reader, showing->source, &options, error))
+        return false;
+    showing->seen->ir_level |= !!(reader->facts.flags & FLAG_IR);
+    return true;
+}
+
 // An error of kind ERROR_FILE is taken to name its file already; others get the input's name.
 bool show_instr(const struct showing *showing, struct error *error);
 bool show_instr_document(const struct showing *showing, struct error *error);
-// These two open their files themselves, and name them in every error.
-bool show_chart(const struct showing *showing, struct error *error);
+bool show_chart(const struct showing *showing, bool is_sample, struct error *error);
+// It opens its file itself, and names it in every error.
 bool show_debug_info(const struct show_settings *settings, struct output *output,
                      struct error *error);
+
+void show_warn_of_idle_options(const struct show_settings *settings,
+                               const struct invocation *invocation,
+                               const struct profiles_seen *seen);
+void show_warn_of_debug_info_options(const struct show_settings *settings,
+                                     const struct invocation *invocation);

@@ -1,11 +1,105 @@
 // One screen: the hottest functions as bars, and how few functions hold most of the counts.
 #include "base/escape.h"
-#include "outline_load.h"
-#include "ranking.h"
-#include "show.h"
+#include "base/mass.h"
+#include "sample/loaded.h"
+#include "show_selection.h"
 #include "terminal.h"
 
 enum { OTHER_ROWS = 8, FEWEST_BARS = 3, MOST_BARS = 40, PERCENT_WIDTH = 8 };
+
+// All records of one name, in the pass that is shown.
+struct row {
+    struct str name;
+    uint64_t total, listed_total; // saturating
+    bool is_listed;
+};
+
+// All zeros to start with.
+struct chart {
+    // Where the records of a name always come together, no set is needed to find its row.
+    bool is_grouped;
+    struct arena grouped_names;
+    struct strset names;
+    VEC(struct row) rows; // one for each name
+    struct exact_sum total;
+};
+
+// NULL if there is no memory.
+static struct row *row_of(struct chart *chart, struct str name) {
+    size_t count = chart->rows.count;
+    if (count && str_equal(chart->rows.items[count - 1].name, name))
+        return &chart->rows.items[count - 1];
+    uint32_t id = (uint32_t)count;
+    if (chart->is_grouped)
+        name.data = arena_copy(&chart->grouped_names, name);
+    else
+        name.data =
+            strset_add(&chart->names, name, &id) ? chart->names.strings.items[id].data : NULL;
+    if (!name.data || (id == count && !vec_push(&chart->rows, (struct row){.name = name})))
+        return NULL;
+    return &chart->rows.items[id];
+}
+
+static bool chart_add(struct chart *chart, struct str name, uint64_t total, bool is_listed) {
+    struct row *row = row_of(chart, name);
+    if (!row)
+        return false;
+    uint64_t sum = saturating_add(row->total, total);
+    exact_sum_add(&chart->total, sum - row->total);
+    row->total = sum;
+    row->listed_total = saturating_add(row->listed_total, is_listed ? total : 0);
+    row->is_listed |= is_listed;
+    return true;
+}
+
+static bool add_records(const struct showing *showing, struct reader *reader, struct chart *chart,
+                        struct error *error) {
+    const struct show_settings *settings = showing->settings;
+    chart->is_grouped = reader->facts.format == FORMAT_INDEXED;
+    struct record record;
+    enum read_result result;
+    while ((result = reader_next(reader, &record, error)) == READ_MORE) {
+        const struct function *function = record.function;
+        if (!show_covers(settings, reader->facts.flags & FLAG_IR, function))
+            continue;
+        uint64_t total = 0;
+        for (size_t i = 0; !function->shape.is_pseudo && i < function->shape.counters; i++)
+            total = saturating_add(total, record.counts[i]);
+        if (!chart_add(chart, function_name(function), total,
+                       show_pick(settings, &record).is_listed))
+            return fail_memory(error);
+    }
+    return result == READ_END;
+}
+
+static bool read_instr(const struct showing *showing, struct chart *chart, struct error *error) {
+    struct reader reader = {0};
+    bool ok =
+        show_open_reader(showing, &reader, error) && add_records(showing, &reader, chart, error);
+    reader_free(&reader);
+    return ok;
+}
+
+static bool read_samples(const struct showing *showing, struct chart *chart, struct error *error) {
+    struct loaded_profile loaded;
+    loaded_init(&loaded, showing->pool);
+    struct sample_selection listed;
+    struct buffer scratch = {0};
+    chart->is_grouped = true;
+    bool ok = show_load_samples(showing, &loaded, &listed, error);
+    VEC_FOR (function, &loaded.profile.sums.functions) {
+        if (!ok)
+            break;
+        struct str name = name_spell(function->name, &scratch);
+        bool is_listed =
+            listed.count && function >= listed.first && function < listed.first + listed.count;
+        ok = (!scratch.failed && chart_add(chart, name, function->tree.nodes->count, is_listed)) ||
+             fail_memory(error);
+    }
+    buffer_free(&scratch);
+    loaded_deinit(&loaded);
+    return ok;
+}
 
 // Shortens in the middle, since mangled names differ at both ends. No character has more columns
 // than bytes.
@@ -30,23 +124,24 @@ static void put_name(struct buffer *out, struct str name, size_t width) {
     buffer_free(&escaped);
 }
 
-static void put_bars(const struct showing *showing, const struct outline *outline,
+static void put_bars(const struct showing *showing, const struct chart *chart, unsigned other_rows,
                      struct buffer *out) {
     int fd = showing->output->fd;
     struct terminal_size screen = terminal_size(fd);
     struct ranking ranking = {.limit = showing->settings->top_count};
     if (!ranking.limit)
-        ranking.limit = MIN(MAX(screen.rows, OTHER_ROWS + FEWEST_BARS) - OTHER_ROWS, MOST_BARS);
-    VEC_FOR (function, &outline->functions)
-        if (function->total)
-            ranking_offer(&ranking, function->name, function->total);
+        ranking.limit = MIN(MAX(screen.rows, other_rows + FEWEST_BARS) - other_rows, MOST_BARS);
+    VEC_FOR (row, &chart->rows)
+        if (row->listed_total)
+            ranking_offer(&ranking, row->name, row->listed_total);
     ranking_finish(&ranking);
     out->failed |= ranking.failed;
 
+    if (ranking.list.count)
+        buffer_put_char(out, '\n');
     unsigned bar_width = screen.columns / 4, used = bar_width + PERCENT_WIDTH + 1;
     VEC_FOR (ranked, &ranking.list) {
-        buffer_printf(out, "%6.2f%% ",
-                      100 * (double)ranked->count / exact_sum_value(outline->total));
+        buffer_printf(out, "%6.2f%% ", 100 * (double)ranked->count / exact_sum_value(chart->total));
         terminal_put_bar(out, (double)ranked->count / (double)ranking.list.items[0].count,
                          bar_width, terminal_wants_colour(fd));
         buffer_put_char(out, ' ');
@@ -59,45 +154,62 @@ static int compare_descending(const void *a, const void *b) {
     return COMPARE(*(const uint64_t *)b, *(const uint64_t *)a);
 }
 
-static void put_concentration(const struct outline *outline, const count_vec *totals,
+static void put_concentration(const struct chart *chart, const count_vec *totals,
                               struct buffer *out) {
     static const unsigned percents[] = {50, 90, 99};
     struct exact_sum sum = {0};
     for (size_t i = 0, taken = 0; i < COUNT_OF(percents); i++) {
         while (taken < totals->count &&
-               exact_sum_value(sum) * 100 < exact_sum_value(outline->total) * percents[i])
+               exact_sum_value(sum) * 100 < exact_sum_value(chart->total) * percents[i])
             exact_sum_add(&sum, totals->items[taken++]);
         buffer_printf(out, "%u%% of the counts: %zu function%s (%.2f%% of all)\n", percents[i],
                       taken, taken == 1 ? "" : "s",
-                      100 * (double)taken / (double)outline->functions.count);
+                      100 * (double)taken / (double)chart->rows.count);
     }
 }
 
-static void put_chart(const struct showing *showing, const struct outline *outline,
+// Shares stay those of the whole profile, so a narrowed chart says how much of that it shows.
+static void put_selection(const struct chart *chart, struct buffer *out) {
+    size_t listed = 0;
+    struct exact_sum total = {0};
+    VEC_FOR (row, &chart->rows) {
+        listed += row->is_listed;
+        exact_sum_add(&total, row->listed_total);
+    }
+    if (listed < chart->rows.count || exact_sum_value(total) < exact_sum_value(chart->total))
+        buffer_printf(out, "%zu selected, with %.0f of those counts\n", listed,
+                      exact_sum_value(total));
+}
+
+static void put_chart(const struct showing *showing, const struct chart *chart,
                       struct buffer *out) {
     count_vec totals = {0};
-    VEC_FOR (function, &outline->functions)
-        out->failed |= function->total && !vec_push(&totals, function->total);
+    VEC_FOR (row, &chart->rows)
+        out->failed |= row->total && !vec_push(&totals, row->total);
     vec_sort(&totals, compare_descending);
-    buffer_printf(out, "%zu functions, %zu with counts, %.0f counts in all\n",
-                  outline->functions.count, totals.count, exact_sum_value(outline->total));
+    buffer_printf(out, "%zu functions, %zu with counts, %.0f counts in all\n", chart->rows.count,
+                  totals.count, exact_sum_value(chart->total));
+    size_t heading_size = out->size;
+    put_selection(chart, out);
     if (totals.count) {
+        put_bars(showing, chart, OTHER_ROWS + (out->size > heading_size), out);
         buffer_put_char(out, '\n');
-        put_bars(showing, outline, out);
-        buffer_put_char(out, '\n');
-        put_concentration(outline, &totals, out);
+        put_concentration(chart, &totals, out);
     }
     vec_free(&totals);
 }
 
-bool show_chart(const struct showing *showing, struct error *error) {
-    struct loaded loaded = {0};
+bool show_chart(const struct showing *showing, bool is_sample, struct error *error) {
+    struct chart chart = {0};
     struct buffer out = {0};
-    bool ok = outline_load(&loaded, showing->path, showing->settings->family, error);
+    bool ok =
+        !showing->source->size || (is_sample ? read_samples : read_instr)(showing, &chart, error);
     if (ok)
-        put_chart(showing, &loaded.outline, &out);
+        put_chart(showing, &chart, &out);
     ok = ok && output_flush(showing->output, &out, error);
     buffer_free(&out);
-    loaded_free(&loaded);
+    vec_free(&chart.rows);
+    arena_free(&chart.grouped_names);
+    strset_free(&chart.names);
     return ok;
 }

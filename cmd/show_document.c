@@ -1,9 +1,8 @@
 // Shows an instrumentation profile as JSON or YAML. docs/json.md has the schema.
-#include "instr/summary.h"
 #include "instr/symbols.h"
 #include "profile_keys.h"
-#include "ranking.h"
-#include "show.h"
+#include "show_cutoffs.h"
+#include "show_selection.h"
 
 enum { FLUSH_BYTES = 256 << 10 };
 
@@ -12,8 +11,7 @@ struct lister {
     struct document *document;
     struct reader reader;
     struct symbols symbols;
-    struct summary summary;
-    struct ranking ranking;
+    struct standings standings;
 };
 
 static void put_name_of(struct lister *lister, const char *key, uint64_t hash) {
@@ -77,20 +75,15 @@ static void take_record(struct lister *lister, const struct record *record) {
     const struct function *function = record->function;
     if (!show_covers(settings, lister->reader.facts.flags & FLAG_IR, function))
         return;
-    summary_add(&lister->summary, record);
-    uint64_t largest = record_largest_count(record);
-    if ((largest < settings->value_cutoff) != settings->only_below_cutoff ||
-        (settings->only_covered && !largest))
-        return;
-    if (!function->shape.is_pseudo)
-        ranking_offer(&lister->ranking, function_name(function), largest);
-    if (!*settings->function || show_chooses(settings, function_name(function)))
+    struct pick pick = show_pick(settings, record);
+    standings_add(&lister->standings, record, pick);
+    if (pick.is_listed)
         put_function(lister, record);
 }
 
 static void put_summary(struct lister *lister) {
     struct document *document = lister->document;
-    struct summary *summary = &lister->summary;
+    struct summary *summary = &lister->standings.summary;
     document_map(document, "summary");
     document_number(document, "functions", summary->functions);
     document_number(document, "counters", summary->counters);
@@ -98,36 +91,41 @@ static void put_summary(struct lister *lister) {
     document_number(document, "max_count", MAX(summary->max_first_count, summary->max_other_count));
     document_number(document, "max_function_count", summary->max_first_count);
     document_number(document, "max_internal_count", summary->max_other_count);
+    if (lister->showing->settings->value_cutoff)
+        document_number(document, "below_cutoff", lister->standings.below_cutoff);
     size_t count = lister->showing->cutoff_count;
     if (lister->showing->settings->detailed_summary) {
         struct cutoff_row *rows = summary_cut(summary, lister->showing->cutoffs, count);
         document->out->failed |= !rows;
-        document_list(document, "cutoffs");
-        for (size_t i = 0; rows && i < count; i++) {
-            document_map(document, NULL);
-            document_number(document, "cutoff", rows[i].cutoff);
-            document_number(document, "min_count", rows[i].min_count);
-            document_number(document, "counters", rows[i].counters);
-            document_end(document);
-        }
-        document_end(document);
+        describe_cutoffs(document, rows, rows ? count : 0);
         free(rows);
     }
     document_end(document);
 }
 
-static void put_top(struct lister *lister) {
+static void put_ranked(struct lister *lister, const char *key, size_t count) {
     struct document *document = lister->document;
-    ranking_finish(&lister->ranking);
-    document->out->failed |= lister->ranking.failed;
-    document_list(document, "top");
-    VEC_FOR (ranked, &lister->ranking.list) {
+    const struct ranked *ranked = lister->standings.ranking.list.items;
+    document_list(document, key);
+    for (size_t i = 0; i < count; i++) {
         document_map(document, NULL);
-        document_text(document, "name", ranked->name);
-        document_number(document, "max_count", ranked->count);
+        document_text(document, "name", ranked[i].name);
+        document_number(document, "max_count", ranked[i].count);
         document_end(document);
     }
     document_end(document);
+}
+
+static void put_rankings(struct lister *lister) {
+    const struct show_settings *settings = lister->showing->settings;
+    struct standings *standings = &lister->standings;
+    lister->document->out->failed |= !standings_finish(standings, lister->showing);
+    if (settings->top_count)
+        put_ranked(lister, "top", standings->top_count);
+    if (settings->hot_functions) {
+        document_number(lister->document, "hot_threshold", standings->hot_threshold);
+        put_ranked(lister, "hot", standings->hot_count);
+    }
 }
 
 static void put_traces(struct lister *lister) {
@@ -171,8 +169,7 @@ static void put_header(struct lister *lister) {
 static bool list_profile(struct lister *lister, struct error *error) {
     const struct showing *showing = lister->showing;
     struct document *document = lister->document;
-    struct reader_options options = {.pool = showing->pool, .skips_correlated = true};
-    if (!reader_open(&lister->reader, showing->source, &options, error))
+    if (!show_open_reader(showing, &lister->reader, error))
         return false;
     document_map(document, NULL);
     put_header(lister);
@@ -193,8 +190,7 @@ static bool list_profile(struct lister *lister, struct error *error) {
     document_end(document);
     put_summary(lister);
     document_binary_ids(document, lister->reader.facts.binary_ids);
-    if (showing->settings->top_count)
-        put_top(lister);
+    put_rankings(lister);
     if (lister->reader.facts.flags & FLAG_TEMPORAL)
         put_traces(lister);
     document_end(document);
@@ -203,11 +199,10 @@ static bool list_profile(struct lister *lister, struct error *error) {
 
 bool show_instr_document(const struct showing *showing, struct error *error) {
     struct lister lister = {showing, showing->document,
-                            .ranking.limit = showing->settings->top_count};
+                            .standings = STANDINGS_FOR(showing->settings)};
     bool ok = list_profile(&lister, error);
     reader_free(&lister.reader);
     symbols_free(&lister.symbols);
-    histogram_free(&lister.summary.histogram);
-    ranking_free(&lister.ranking);
+    standings_free(&lister.standings);
     return ok;
 }

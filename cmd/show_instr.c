@@ -1,25 +1,22 @@
 // Shows an instrumentation profile in llvm-profdata's words, as it streams by.
 #include "base/escape.h"
 #include "instr/binary_ids.h"
-#include "instr/summary.h"
 #include "instr/writers.h"
-#include "ranking.h"
-#include "show.h"
+#include "show_selection.h"
 #include "show_values.h"
 
 #include <inttypes.h>
 
-enum { PIECE_BYTES = 1 << 20, HOT_CUTOFF = 990000 };
+enum { PIECE_BYTES = 1 << 20 };
 
 struct viewer {
     const struct showing *showing;
     const struct show_settings *settings;
     struct reader reader;
     struct symbols symbols;
-    struct summary summary;
-    struct ranking ranking;
+    struct standings standings;
     struct site_statistics sites[VALUE_KINDS];
-    uint64_t shown, below_cutoff;
+    uint64_t shown;
     bool is_ir, ended;
     struct buffer out, written; // one is filled while the other is written
 };
@@ -84,35 +81,29 @@ static uint64_t total_of(const struct record *record) {
     return total;
 }
 
-static void view_counts(struct viewer *viewer, const struct record *record, bool is_chosen) {
-    const struct show_settings *settings = viewer->settings;
+static void put_listed(struct viewer *viewer, const struct record *record, struct pick pick) {
     struct str name = function_name(record->function);
     struct buffer *out = &viewer->out;
-    uint64_t largest = record_largest_count(record);
-    if (settings->only_covered) {
-        if (largest) {
-            buffer_put_escaped(out, name);
-            buffer_put_char(out, '\n');
-        }
+    if (viewer->settings->only_covered) {
+        buffer_put_escaped(out, name);
+        buffer_put_char(out, '\n');
     } else if (record->function->shape.is_pseudo) {
-        if (is_chosen) {
-            put_heading(viewer, record->function);
-            buffer_put_text(out, record->counts[0] == PSEUDO_HOT ? "    <PseudoHot>\n"
-                                                                 : "    <PseudoWarm>\n");
-        }
-    } else if (largest < settings->value_cutoff) {
-        viewer->below_cutoff++;
-        if (settings->only_below_cutoff) {
-            buffer_put_text(out, "  ");
-            buffer_put_escaped(out, name);
-            put_number(out, STR(": (Max = "), largest, STR(""));
-            put_number(out, STR(" Sum = "), total_of(record), STR(")\n"));
-        }
-    } else if (!settings->only_below_cutoff) {
-        ranking_offer(&viewer->ranking, name, largest);
-        if (is_chosen)
-            put_function(viewer, record);
+        put_heading(viewer, record->function);
+        buffer_put_text(out, record->counts[0] == PSEUDO_HOT ? "    <PseudoHot>\n"
+                                                             : "    <PseudoWarm>\n");
+    } else if (pick.is_below_cutoff) {
+        buffer_put_text(out, "  ");
+        buffer_put_escaped(out, name);
+        put_number(out, STR(": (Max = "), pick.largest, STR(""));
+        put_number(out, STR(" Sum = "), total_of(record), STR(")\n"));
+    } else {
+        put_function(viewer, record);
     }
+}
+
+static bool load_value_names(struct viewer *viewer, const struct record *record,
+                             struct error *error) {
+    return !record->value_count || show_load_symbols(viewer->showing, &viewer->symbols, error);
 }
 
 static bool view_record(struct viewer *viewer, const struct record *record, struct error *error) {
@@ -120,19 +111,19 @@ static bool view_record(struct viewer *viewer, const struct record *record, stru
     if (!show_covers(settings, viewer->is_ir, record->function))
         return true;
     struct str name = function_name(record->function);
-    bool is_chosen = show_chooses(settings, name);
-    bool shows_names = settings->call_targets || settings->vtables || settings->as_text_profile;
-    if (is_chosen && shows_names && record->value_count &&
-        !show_load_symbols(viewer->showing, &viewer->symbols, error))
-        return false;
-    if (is_chosen && settings->as_text_profile) {
-        if (!text_check_name(name, error))
+    if (settings->as_text_profile && show_chooses(settings, name)) {
+        if (!load_value_names(viewer, record, error) || !text_check_name(name, error))
             return false;
         text_put_record(&viewer->out, record, &viewer->symbols);
         return true;
     }
-    summary_add(&viewer->summary, record);
-    view_counts(viewer, record, is_chosen);
+    struct pick pick = show_pick(settings, record);
+    standings_add(&viewer->standings, record, pick);
+    if (!pick.is_listed)
+        return true;
+    if ((settings->call_targets || settings->vtables) && !load_value_names(viewer, record, error))
+        return false;
+    put_listed(viewer, record, pick);
     return true;
 }
 
@@ -167,7 +158,8 @@ static bool view_records(struct viewer *viewer, struct error *error) {
 
 static void put_totals(struct viewer *viewer) {
     const struct show_settings *settings = viewer->settings;
-    const struct summary *summary = &viewer->summary;
+    const struct summary *summary = &viewer->standings.summary;
+    uint64_t below_cutoff = viewer->standings.below_cutoff;
     struct buffer *out = &viewer->out;
     uint64_t flags = viewer->reader.facts.flags;
     if (viewer->is_ir)
@@ -187,51 +179,39 @@ static void put_totals(struct viewer *viewer) {
         buffer_printf(out,
                       "Number of functions with maximum count (< %" PRIu64 "): %" PRIu64 "\n"
                       "Number of functions with maximum count (>= %" PRIu64 "): %" PRIu64 "\n",
-                      settings->value_cutoff, viewer->below_cutoff, settings->value_cutoff,
-                      summary->functions - viewer->below_cutoff);
-}
-
-// Gives rows for the caller to free, or NULL after marking the text as failed.
-static struct cutoff_row *cut(struct viewer *viewer, const uint32_t *cutoffs, size_t count) {
-    struct cutoff_row *rows = summary_cut(&viewer->summary, cutoffs, count);
-    viewer->out.failed |= !rows;
-    return rows;
-}
-
-static void put_hot_functions(struct viewer *viewer) {
-    // The threshold is that of the first cutoff at or past the hot one.
-    const struct showing *showing = viewer->showing;
-    uint32_t cutoff = HOT_CUTOFF;
-    for (size_t i = showing->cutoff_count; i-- > 0 && showing->cutoffs[i] >= HOT_CUTOFF;)
-        cutoff = showing->cutoffs[i];
-    struct cutoff_row *row = cut(viewer, &cutoff, 1);
-    if (!row)
-        return;
-    put_number(&viewer->out, STR("# Hot count threshold: "), row->min_count, STR("\n"));
-    VEC_FOR (ranked, &viewer->ranking.list) {
-        if (ranked->count < row->min_count)
-            break;
-        buffer_put_escaped(&viewer->out, ranked->name);
-        buffer_put_char(&viewer->out, '\n');
-    }
-    free(row);
+                      settings->value_cutoff, below_cutoff, settings->value_cutoff,
+                      summary->functions - below_cutoff);
 }
 
 static void put_rankings(struct viewer *viewer) {
+    struct standings *standings = &viewer->standings;
     struct buffer *out = &viewer->out;
-    uint64_t top = viewer->settings->top_count;
-    ranking_finish(&viewer->ranking);
-    out->failed |= viewer->ranking.failed;
-    if (top)
-        put_number(out, STR("Top "), top,
+    out->failed |= !standings_finish(standings, viewer->showing);
+    const struct ranked *ranked = standings->ranking.list.items;
+    if (viewer->settings->top_count)
+        put_number(out, STR("Top "), viewer->settings->top_count,
                    STR(" functions with the largest internal block counts: \n"));
-    for (size_t i = 0; i < MIN(top, viewer->ranking.list.count); i++) {
+    for (size_t i = 0; i < standings->top_count; i++) {
         buffer_put_text(out, "  ");
-        buffer_put_escaped(out, viewer->ranking.list.items[i].name);
-        put_number(out, STR(", max count = "), viewer->ranking.list.items[i].count, STR("\n"));
+        buffer_put_escaped(out, ranked[i].name);
+        put_number(out, STR(", max count = "), ranked[i].count, STR("\n"));
     }
     if (viewer->settings->hot_functions)
-        put_hot_functions(viewer);
+        put_number(out, STR("# Hot count threshold: "), standings->hot_threshold, STR("\n"));
+    for (size_t i = 0; i < standings->hot_count; i++) {
+        buffer_put_escaped(out, ranked[i].name);
+        buffer_put_char(out, '\n');
+    }
+}
+
+static void put_cutoffs(struct viewer *viewer) {
+    const struct showing *showing = viewer->showing;
+    struct summary *summary = &viewer->standings.summary;
+    struct cutoff_row *rows = summary_cut(summary, showing->cutoffs, showing->cutoff_count);
+    viewer->out.failed |= !rows;
+    if (rows)
+        cutoff_rows_print(rows, showing->cutoff_count, summary->counters, &viewer->out);
+    free(rows);
 }
 
 static void put_traces(struct viewer *viewer) {
@@ -252,7 +232,6 @@ static void put_traces(struct viewer *viewer) {
 
 static void put_ending(struct viewer *viewer) {
     const struct show_settings *settings = viewer->settings;
-    const struct showing *showing = viewer->showing;
     const struct input_facts *facts = &viewer->reader.facts;
     struct buffer *out = &viewer->out;
     put_totals(viewer);
@@ -263,11 +242,8 @@ static void put_ending(struct viewer *viewer) {
         show_site_statistics(&viewer->sites[VALUE_VTABLE], VALUE_VTABLE, out);
     if (viewer->shown && settings->memop_sizes)
         show_site_statistics(&viewer->sites[VALUE_MEMOP_SIZE], VALUE_MEMOP_SIZE, out);
-    struct cutoff_row *rows =
-        settings->detailed_summary ? cut(viewer, showing->cutoffs, showing->cutoff_count) : NULL;
-    if (rows)
-        cutoff_rows_print(rows, showing->cutoff_count, viewer->summary.counters, out);
-    free(rows);
+    if (settings->detailed_summary)
+        put_cutoffs(viewer);
     if (settings->binary_ids && (facts->binary_ids.size || facts->format == FORMAT_INDEXED)) {
         buffer_put_text(out, "Binary IDs: \n");
         for (struct str ids = facts->binary_ids, id; binary_ids_next(&ids, &id);) {
@@ -288,8 +264,7 @@ static bool view(struct viewer *viewer, struct error *error) {
     const struct show_settings *settings = viewer->settings;
     if (settings->traces && !show_load_symbols(showing, &viewer->symbols, error))
         return false;
-    struct reader_options options = {.pool = showing->pool, .skips_correlated = true};
-    if (!reader_open(&viewer->reader, showing->source, &options, error))
+    if (!show_open_reader(showing, &viewer->reader, error))
         return false;
     viewer->is_ir = viewer->reader.facts.flags & FLAG_IR;
     if (settings->only_below_cutoff && !settings->as_text_profile)
@@ -306,14 +281,11 @@ static bool view(struct viewer *viewer, struct error *error) {
 
 bool show_instr(const struct showing *showing, struct error *error) {
     const struct show_settings *settings = showing->settings;
-    struct viewer viewer = {showing, settings,
-                            .ranking.limit =
-                                settings->hot_functions ? UINT64_MAX : settings->top_count};
+    struct viewer viewer = {showing, settings, .standings = STANDINGS_FOR(settings)};
     bool ok = view(&viewer, error);
     reader_free(&viewer.reader);
     symbols_free(&viewer.symbols);
-    histogram_free(&viewer.summary.histogram);
-    ranking_free(&viewer.ranking);
+    standings_free(&viewer.standings);
     for (enum value_kind kind = 0; kind < VALUE_KINDS; kind++)
         vec_free(&viewer.sites[kind].sites_by_size);
     buffer_free(&viewer.out);

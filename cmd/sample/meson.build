@@ -5,4 +5,5 @@ command_sources += files(
   'show_functions.c',
   'show_sample.c',
   'show_sections.c',
+  'show_summary.c',
 )

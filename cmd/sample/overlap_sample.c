@@ -184,6 +184,7 @@ static bool compare(struct comparison *comparison, const struct sides *sides, st
     for (size_t side = 0; side < SIDES; side++) {
         const struct loaded_profile *loaded = &sides->loaded[side];
         profiles[side] = &loaded->profile;
+        comparison->seen.flow_sensitive |= !!(loaded->profile.traits & TRAIT_FLOW_SENSITIVE);
         hot_counts[side] = settings->hot_count == COUNT_FROM_SUMMARY
                                ? sample_summary_threshold(&loaded->summary, settings->hot_cutoff)
                                : settings->hot_count;

@@ -4,6 +4,8 @@
 #include "options.h"
 #include "sample/options.h"
 
+struct loaded_profile;
+struct sample_function;
 struct showing;
 
 struct sample_show_settings {
@@ -15,4 +17,13 @@ struct sample_show_settings {
 
 extern const struct option SAMPLE_SHOW_OPTIONS[];
 
+// A run of a loaded profile's functions.
+struct sample_selection {
+    const struct sample_function *first;
+    size_t count;
+};
+
+// Reads the profile, and gives the functions to list: as text, document or chart.
+bool show_load_samples(const struct showing *showing, struct loaded_profile *loaded,
+                       struct sample_selection *listed, struct error *error);
 bool show_sample(const struct showing *showing, struct error *error);

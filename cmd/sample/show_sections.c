@@ -39,13 +39,17 @@ static const char *section_name(uint64_t type) {
     return type < COUNT_OF(names) && names[type] ? names[type] : "UnknownSection";
 }
 
+static bool has_flag(const struct sample_section *section, size_t row) {
+    return (FLAG_WORDS[row].type == ANY_SECTION || FLAG_WORDS[row].type == section->type) &&
+           section->flags & FLAG_WORDS[row].flag && !(section->flags & FLAG_WORDS[row].unless);
+}
+
 static void put_section(struct buffer *out, const struct sample_section *section) {
     buffer_printf(out, "%s - Offset: %" PRIu64 ", Size: %" PRIu64 ", Flags: {",
                   section_name(section->type), section->offset, section->size);
     const char *separator = "";
     for (size_t i = 0; i < COUNT_OF(FLAG_WORDS); i++) {
-        if ((FLAG_WORDS[i].type == ANY_SECTION || FLAG_WORDS[i].type == section->type) &&
-            section->flags & FLAG_WORDS[i].flag && !(section->flags & FLAG_WORDS[i].unless)) {
+        if (has_flag(section, i)) {
             buffer_printf(out, "%s%s", separator, FLAG_WORDS[i].word);
             separator = ",";
         }
@@ -53,7 +57,37 @@ static void put_section(struct buffer *out, const struct sample_section *section
     buffer_put_text(out, "}\n");
 }
 
-bool put_sections(struct source *source, struct buffer *out, struct error *error) {
+static void put_sections(struct buffer *out, const section_vec *sections) {
+    uint64_t total = 0, end = 0;
+    VEC_FOR (section, sections) {
+        put_section(out, section);
+        total += section->size;
+        end = MAX(end, section->offset + section->size);
+    }
+    buffer_printf(
+        out, "Header Size: %" PRIu64 "\nTotal Sections Size: %" PRIu64 "\nFile Size: %" PRIu64 "\n",
+        sections->count ? sections->items->offset : 0, total, end);
+}
+
+static void describe_sections(struct document *document, const section_vec *sections) {
+    document_list(document, "sections");
+    VEC_FOR (section, sections) {
+        document_map(document, NULL);
+        document_string(document, "name", section_name(section->type));
+        document_number(document, "offset", section->offset);
+        document_number(document, "size", section->size);
+        document_inline_list(document, "flags");
+        for (size_t i = 0; i < COUNT_OF(FLAG_WORDS); i++)
+            if (has_flag(section, i))
+                document_string(document, NULL, FLAG_WORDS[i].word);
+        document_end(document);
+        document_end(document);
+    }
+    document_end(document);
+}
+
+bool show_sections(struct source *source, struct document *document, struct buffer *out,
+                   struct error *error) {
     enum format format;
     if (!source_format(source, &format, error))
         return false;
@@ -66,15 +100,10 @@ bool put_sections(struct source *source, struct buffer *out, struct error *error
     }
     section_vec sections = {0};
     bool ok = sample_read_sections(source, &sections, error);
-    uint64_t total = 0, end = 0;
-    VEC_FOR (section, &sections) {
-        put_section(out, section);
-        total += section->size;
-        end = MAX(end, section->offset + section->size);
-    }
-    buffer_printf(
-        out, "Header Size: %" PRIu64 "\nTotal Sections Size: %" PRIu64 "\nFile Size: %" PRIu64 "\n",
-        sections.count ? sections.items->offset : 0, total, end);
+    if (document)
+        describe_sections(document, &sections);
+    else
+        put_sections(out, &sections);
     vec_free(&sections);
     return ok;
 }

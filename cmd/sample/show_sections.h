@@ -1,6 +1,9 @@
-// The sections of an extensible binary sample profile, in llvm-profdata's words.
+// The sections of an extensible binary sample profile, in llvm-profdata's words or in a document.
 #pragma once
 
 #include "base/source.h"
+#include "document.h"
 
-bool put_sections(struct source *source, struct buffer *out, struct error *error);
+// Adds to the open map of `document` or, if that is NULL, to `out`.
+bool show_sections(struct source *source, struct document *document, struct buffer *out,
+                   struct error *error);

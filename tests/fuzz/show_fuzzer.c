@@ -9,7 +9,8 @@ static int show(const char *const *words, size_t count) {
     struct parsed parsed = {0};
     struct error error;
     require(options_parse(show_command.groups, words, count, settings, &parsed, &error));
-    int status = show_command.run(settings, &(struct invocation){"profmerge", parsed.operands});
+    int status =
+        show_command.run(settings, &(struct invocation){"profmerge", .operands = parsed.operands});
     options_free(show_command.groups, settings, &parsed);
     free(settings);
     return status;
