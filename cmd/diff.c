@@ -36,6 +36,16 @@ struct sides {
     struct loaded loaded[2];
 };
 
+static void put_sparse_notes(const struct sides *sides, const struct diff *diff,
+                             struct buffer *out) {
+    for (int side = 0; side < 2; side++) {
+        if (!diff->lacked[side] || !sides->loaded[side].outline.may_be_sparse)
+            continue;
+        buffer_put_escaped(out, str_from(sides->paths[side]));
+        buffer_put_text(out, " may be sparse: a function that it lacks is taken not to have run\n");
+    }
+}
+
 static void put_text(const struct sides *sides, const struct diff *diff, struct buffer *out) {
     if (diff_is_empty(diff))
         return;
@@ -46,6 +56,7 @@ static void put_text(const struct sides *sides, const struct diff *diff, struct 
         buffer_put_text(out, "The kinds of profile differ\n");
     if (diff->rest_differs)
         buffer_put_text(out, "The temporal traces or symbol lists differ\n");
+    put_sparse_notes(sides, diff, out);
     for (enum change change = 0; change < CHANGE_KINDS; change++) {
         if (diff->changes[change].count)
             buffer_printf(out, "%s (%zu):\n", LABELS[change].title, diff->changes[change].count);
@@ -106,6 +117,8 @@ static void put_document(const struct sides *sides, const struct diff *diff,
     document_flag(&document, "same", diff_is_empty(diff));
     document_flag(&document, "kinds_differ", diff->kinds_differ);
     document_flag(&document, "traces_or_symbols_differ", diff->rest_differs);
+    document_flag(&document, "before_may_be_sparse", sides->loaded[0].outline.may_be_sparse);
+    document_flag(&document, "after_may_be_sparse", sides->loaded[1].outline.may_be_sparse);
     document_number(&document, "changed_functions", diff->changed);
     for (enum change change = 0; change < CHANGE_KINDS; change++)
         put_pairings(&document, LABELS[change].key, sides, &diff->changes[change]);
@@ -115,7 +128,7 @@ static void put_document(const struct sides *sides, const struct diff *diff,
 
 static bool load_side(void *argument, size_t side, struct error *error) {
     struct sides *sides = argument;
-    return outline_load(&sides->loaded[side], sides->paths[side], FAMILY_BY_CONTENT, error);
+    return outline_load(&sides->loaded[side], sides->paths[side], error);
 }
 
 static bool load_sides(struct sides *sides, struct error *error) {

@@ -1,10 +1,8 @@
 #include "outline_load.h"
 
-bool outline_load(struct loaded *loaded, const char *path, enum family_choice family,
-                  struct error *error) {
+bool outline_load(struct loaded *loaded, const char *path, struct error *error) {
     // One profile alone is taken as it is: nothing is sampled, cut or refused as a mixture.
     struct merge_options options = {
-        .family = family,
         .encoding = ENCODING_TEXT,
         .instr = {.allows_mixed_kinds = true, .traces = {UINT64_MAX, UINT64_MAX}}};
     struct input input = {.path = path, .weight = 1};
@@ -15,9 +13,14 @@ bool outline_load(struct loaded *loaded, const char *path, enum family_choice fa
         return false;
     if (input.status == INPUT_BAD)
         return fail(error, ERROR_DAMAGED, "%s: %s", path, input.reason);
-    return merger_finish(merger, error) &&
-           merger_family(merger)->outline(merger_result(merger, merger_family(merger)),
-                                          &loaded->outline, error);
+    if (!merger_finish(merger, error))
+        return false;
+    const struct family *family = merger_family(merger);
+    if (!family->outline(merger_result(merger, family), &loaded->outline, error))
+        return false;
+    // A program writes every function that it has.
+    loaded->outline.may_be_sparse &= input.facts.format != FORMAT_RAW;
+    return true;
 }
 
 void loaded_free(struct loaded *loaded) {

@@ -10,6 +10,5 @@ struct loaded {
 };
 
 // Errors name the file.
-bool outline_load(struct loaded *loaded, const char *path, enum family_choice family,
-                  struct error *error);
+bool outline_load(struct loaded *loaded, const char *path, struct error *error);
 void loaded_free(struct loaded *loaded);

@@ -49,13 +49,21 @@ static bool add_pairing(struct differ *differ, const struct outline_function *be
     struct pairing pairing = {before, after, share_of(before, differ->before),
                               share_of(after, differ->after)};
     bool is_in_both = before && after;
+    // All that a sparse profile shows of a function that it lacks is that it did not run.
+    bool is_added = !before && !differ->before->may_be_sparse;
+    bool is_removed = !after && !differ->after->may_be_sparse;
+    bool may_be_in_both = !is_added && !is_removed;
+    bool ran_before = before && before->is_covered, ran_after = after && after->is_covered;
     const bool applies[CHANGE_KINDS] = {
-        [CHANGE_ADDED] = !before,
-        [CHANGE_REMOVED] = !after,
+        [CHANGE_ADDED] = is_added,
+        [CHANGE_REMOVED] = is_removed,
         [CHANGE_REHASHED] = is_in_both && !same_hashes(differ, &pairing),
-        [CHANGE_NEWLY_COVERED] = is_in_both && !before->is_covered && after->is_covered,
-        [CHANGE_NO_LONGER_COVERED] = is_in_both && before->is_covered && !after->is_covered,
+        [CHANGE_NEWLY_COVERED] = may_be_in_both && !ran_before && ran_after,
+        [CHANGE_NO_LONGER_COVERED] = may_be_in_both && ran_before && !ran_after,
+        [CHANGE_NEVER_COVERED] = may_be_in_both && !is_in_both && !ran_before && !ran_after,
     };
+    diff->lacked[0] += !before;
+    diff->lacked[1] += !after;
     diff->changed += is_in_both && before->digest != after->digest;
     for (enum change change = 0; change < CHANGE_KINDS; change++)
         if (applies[change] && !vec_push(&diff->changes[change], pairing))
@@ -118,8 +126,8 @@ bool diff_make(struct diff *diff, const struct outline *before, const struct out
 }
 
 bool diff_is_empty(const struct diff *diff) {
-    return !diff->changed && !diff->changes[CHANGE_ADDED].count &&
-           !diff->changes[CHANGE_REMOVED].count && !diff->kinds_differ && !diff->rest_differs;
+    return !diff->changed && !diff->lacked[0] && !diff->lacked[1] && !diff->kinds_differ &&
+           !diff->rest_differs;
 }
 
 void diff_free(struct diff *diff) {

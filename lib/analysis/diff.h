@@ -4,12 +4,13 @@
 #include "base/error.h"
 #include "base/outline.h"
 
-#define CHANGES(X)                                            \
-    X(CHANGE_ADDED, "added", "Added")                         \
-    X(CHANGE_REMOVED, "removed", "Removed")                   \
-    X(CHANGE_REHASHED, "rehashed", "Rehashed")                \
-    X(CHANGE_NEWLY_COVERED, "newly_covered", "Newly covered") \
-    X(CHANGE_NO_LONGER_COVERED, "no_longer_covered", "No longer covered")
+#define CHANGES(X)                                                        \
+    X(CHANGE_ADDED, "added", "Added")                                     \
+    X(CHANGE_REMOVED, "removed", "Removed")                               \
+    X(CHANGE_REHASHED, "rehashed", "Rehashed")                            \
+    X(CHANGE_NEWLY_COVERED, "newly_covered", "Newly covered")             \
+    X(CHANGE_NO_LONGER_COVERED, "no_longer_covered", "No longer covered") \
+    X(CHANGE_NEVER_COVERED, "never_covered", "Never covered, and in one profile only")
 
 #define CHANGE_CONSTANT(constant, key, title) constant,
 enum change { CHANGES(CHANGE_CONSTANT) CHANGE_KINDS };
@@ -31,6 +32,7 @@ struct diff {
     pairing_vec changes[CHANGE_KINDS]; // each by name
     pairing_vec moves;                 // the largest changes of share first
     size_t changed;                    // names in both whose content differs
+    size_t lacked[2];                  // names that the first outline lacks, and the second
     bool kinds_differ, rest_differs;
 };
 

@@ -1,4 +1,4 @@
-// A merged profile of any family, reduced to what comparing and charting need.
+// A merged profile of any family, reduced to what comparing needs.
 #pragma once
 
 #include "base/mass.h"
@@ -19,6 +19,7 @@ struct outline {
     struct exact_sum total;
     uint64_t kind;         // equal in profiles whose counts mean the same
     uint64_t other_digest; // of the content that belongs to no function
+    bool may_be_sparse;    // a function that it lacks may exist, and only not have run
 };
 
 static inline void outline_free(struct outline *outline) {

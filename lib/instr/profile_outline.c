@@ -58,8 +58,11 @@ bool profile_outline(const struct profile *profile, struct pool *pool, struct ou
         return fail_memory(error);
     if (!pool_run(pool, name_tasks(profile->name_count), outline_names, &outliner, error))
         return false;
+    // No flag marks a sparse profile, but one function that never ran shows that this is none.
+    outline->may_be_sparse = true;
     for (size_t i = 0; i < profile->name_count; i++) {
         struct outline_function *function = &outline->functions.items[i];
+        outline->may_be_sparse &= function->is_covered;
         exact_sum_add(&outline->total, function->total);
         function->first_hash = (uint32_t)outline->hashes.count;
         NAME_RECORDS_FOR (id, profile, profile->names[i])

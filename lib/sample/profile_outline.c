@@ -42,6 +42,7 @@ bool sample_profile_outline(const struct sample_profile *profile, struct arena *
     VEC_FOR (function, &profile->sums.functions)
         ok = ok && outline_function(outline, function, &scratch, names);
     buffer_free(&scratch);
+    outline->may_be_sparse = true; // it holds only the functions that a sample hit
     outline->kind = profile->traits & (TRAIT_CONTEXTS | TRAIT_PROBES);
     VEC_FOR (symbol, &profile->symbols.strings)
         outline->other_digest += hash_bytes(symbol->data, symbol->size);

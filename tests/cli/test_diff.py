@@ -4,7 +4,7 @@ import json
 
 import pytest
 import yaml
-from support import FAULTS, SIZES, Record, flags, merge, run, runs, write_text
+from support import FAULTS, SIZES, Record, flags, merge, merged, run, runs, write_text
 
 
 @pytest.mark.parametrize(
@@ -93,3 +93,57 @@ def test_trouble_is_status_2(pair):
         [*pair, "-o", pair[1]],
     ):
         assert run("diff", *words, status=2).err
+
+
+def names_by_change(before, after):
+    data = json.loads(run("diff", "--show-format=json", before, after, status=1).out)
+    assert not data["same"]
+    lists = {key: value for key, value in data.items() if isinstance(value, list)}
+    return {key: [f["name"] for f in lists[key]] for key in lists if lists[key] and key != "moves"}
+
+
+def sparse(path):
+    merge("--sparse", path, "-o", path.with_suffix(".sparse"))
+    return path.with_suffix(".sparse")
+
+
+def test_a_sparse_profile_shows_only_what_did_not_run(pair):
+    before, after = map(sparse, pair)
+    assert names_by_change(before, after) == {
+        "rehashed": ["edited"],
+        "newly_covered": ["new", "woke"],
+        "no_longer_covered": ["gone", "slept"],
+    }
+    text = run("diff", before, after, status=1).out
+    assert f"{after} may be sparse" in text and "Removed" not in text and "Added" not in text
+
+
+def test_each_side_is_judged_by_itself(pair):
+    assert names_by_change(pair[0], sparse(pair[1])) == {
+        "added": ["new"],
+        "rehashed": ["edited"],
+        "newly_covered": ["woke"],
+        "no_longer_covered": ["gone", "slept"],
+    }
+    data = json.loads(run("diff", "--show-format=json", pair[0], sparse(pair[1]), status=1).out)
+    assert (data["before_may_be_sparse"], data["after_may_be_sparse"]) == (False, True)
+
+
+def test_a_profile_and_its_sparse_form_differ_but_not_in_coverage(pair):
+    assert names_by_change(pair[0], sparse(pair[0])) == {"never_covered": ["woke"]}
+    assert names_by_change(sparse(pair[0]), pair[0]) == {"never_covered": ["woke"]}
+
+
+def test_a_raw_profile_is_never_sparse(tmp_path):
+    raw = runs("clang22-ir")[0]
+    more = write_text(tmp_path / "more", merged(raw) | {("extra", 1): [1]})
+    assert names_by_change(more, raw) == {"removed": ["extra"]}
+
+
+def test_a_function_without_samples_is_not_removed(tmp_path):
+    (tmp_path / "a").write_text("f:9:0\n 1: 9\ng:5:0\n 1: 5\n")
+    (tmp_path / "b").write_text("f:9:0\n 1: 9\nh:5:0\n 1: 5\n")
+    assert names_by_change(tmp_path / "a", tmp_path / "b") == {
+        "newly_covered": ["h"],
+        "no_longer_covered": ["g"],
+    }
