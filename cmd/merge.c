@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "llvm_release.h"
 #include "merge/shares.h"
+#include "merge_idle.h"
 #include "merge_stats.h"
 #include "messages.h"
 #include "print.h"
@@ -170,6 +171,7 @@ static bool combine(struct job *job, struct error *error) {
     struct merger *merger = job->intake.merger;
     if (!merger_finish(merger, error) || !sample_supplement(&job->settings->sample, merger, error))
         return false;
+    merge_warn_of_idle_options(job->invocation, INSTR_OPTIONS, merger, &job->settings->options);
     bool ok = judge_findings(&job->settings->tolerance, merger, error);
     say_general_remarks(merger_remarks(merger));
     return ok;

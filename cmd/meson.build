@@ -10,6 +10,7 @@ command_sources = files(
   'intake.c',
   'llvm_release.c',
   'merge.c',
+  'merge_idle.c',
   'merge_stats.c',
   'messages.c',
   'options.c',

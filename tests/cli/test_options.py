@@ -215,3 +215,44 @@ def test_overlap_warns_of_idle_options(instr):
     assert warned_of("overlap", *options, SAMPLES, SAMPLES) == ["cs"]
     options.append("--profile-summary-hot-count=9")
     assert warned_of("overlap", *options, SAMPLES, SAMPLES) == ["cs", "profile-summary-cutoff-hot"]
+
+
+@pytest.mark.parametrize(
+    "options, idle",
+    [
+        ("--sparse --for-llvm=19 --keep-vtable-symbols", ""),
+        ("--use-md5 --compress-all-sections --split-layout=0", "compress-all-sections use-md5"),
+        ("--zero-counter-threshold=0.5 --profile-isfs", "profile-isfs zero-counter-threshold"),
+        ("--text --for-llvm=19 --write-prev-version", "for-llvm write-prev-version"),
+        ("--max-debug-info-correlation-warnings=1", "max-debug-info-correlation-warnings"),
+    ],
+)
+def test_merge_warns_on_instrumentation(options, idle, tmp_path):
+    path = write_text(tmp_path / "p", {("f", 1): [1]})
+    assert warned_of("merge", *options.split(), path) == idle.split()
+
+
+def test_a_supplement_uses_its_options(instr):
+    options = ["--zero-counter-threshold=0.5", "--profile-isfs", "--use-md5"]
+    words = ["merge", *options, "--supplement-instr-with-sample", SAMPLES, instr]
+    assert warned_of(*words) == ["use-md5"]
+
+
+@pytest.mark.parametrize(
+    "options, idle",
+    [
+        ("--use-md5 --for-llvm=19 --sparse=false", ""),
+        ("--sparse --keep-vtable-symbols", "keep-vtable-symbols sparse"),
+        ("--text --use-md5", "use-md5"),
+        ("--correlate=binary --debug-file-directory=.", "correlate debug-file-directory"),
+        ("--zero-counter-threshold=0.5", "zero-counter-threshold"),
+        ("--generate-merged-base-profiles", "generate-merged-base-profiles"),
+        ("--profile-summary-cold-count=5", "profile-summary-cold-count"),
+        ("--profile-summary-cold-count=5 --sample-trim-cold-context", ""),
+        ("--sample-frame-depth-for-cold-context=2", "sample-frame-depth-for-cold-context"),
+        ("--binary --extbinary-write-vtable-type-prof", "extbinary-write-vtable-type-prof"),
+        ("--fs-discriminator-pass=Base", "fs-discriminator-pass"),
+    ],
+)
+def test_merge_warns_on_samples(options, idle):
+    assert warned_of("merge", *options.split(), SAMPLES) == idle.split()
