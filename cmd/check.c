@@ -5,6 +5,16 @@
 #include "print.h"
 #include "report.h"
 
+struct check_settings {
+    struct input_settings inputs;
+    bool is_strict;
+};
+
+static const struct option OPTIONS[] = {
+    {"strict", NULL, "Fail on an empty input too", FLAG_IN(struct check_settings, is_strict)},
+    {0},
+};
+
 // Counts how often each text comes.
 struct census {
     struct strset texts;
@@ -85,15 +95,24 @@ static bool read_all(struct intake *intake, const struct invocation *invocation,
                       invocation->program);
 }
 
-static int run(void *settings, const struct invocation *invocation) {
-    struct intake intake = {.settings = settings};
+// Why it fails, or NULL.
+static const char *judge(const struct check_settings *settings, const input_vec *inputs) {
+    struct input_tally tally = tally_inputs(inputs->items, inputs->count);
+    return tally.bad                            ? "some inputs are bad"
+           : tally.directories == inputs->count ? "the directories hold no input"
+           : settings->is_strict && tally.empty ? "some inputs are empty"
+                                                : NULL;
+}
+
+static int run(void *argument, const struct invocation *invocation) {
+    const struct check_settings *settings = argument;
+    struct intake intake = {.settings = &settings->inputs};
     const input_vec *inputs = &intake.list.inputs;
     struct error error, report_error;
     int status = read_all(&intake, invocation, &error) ? EXIT_SUCCESS : say_failure(&error);
     struct outcome outcome = {.failure = status ? error.text : NULL};
     if (!outcome.failure) {
-        if (tally_inputs(inputs->items, inputs->count).bad)
-            outcome.failure = "some inputs are bad";
+        outcome.failure = judge(settings, inputs);
         struct buffer text = {0};
         put_faults(inputs, &text);
         put_summary(inputs, &text);
@@ -112,8 +131,9 @@ const struct command check_command = {
     .name = "check",
     .operands = "FILE|DIRECTORY...",
     .summary = "Find the damaged and empty profiles among many",
-    .groups = (const struct option_group[]){{"Inputs", INPUT_OPTIONS, 0}, {0}},
-    .defaults = &(const struct input_settings){.family = FAMILY_BY_CONTENT},
-    .settings_size = sizeof(struct input_settings),
+    .groups =
+        (const struct option_group[]){{"Inputs", INPUT_OPTIONS, 0}, {"Verdict", OPTIONS, 0}, {0}},
+    .defaults = &(const struct check_settings){.inputs.family = FAMILY_BY_CONTENT},
+    .settings_size = sizeof(struct check_settings),
     .run = run,
 };

@@ -3,7 +3,7 @@
 #include "heap.h"
 
 #include "base/memory.h"
-#include "base/pool.h"
+#include "base/processors.h"
 
 #include <malloc.h>
 #include <stdint.h>
@@ -21,7 +21,7 @@ enum {
 
 void heap_prepare(void) {
 #ifdef __GLIBC__
-    mallopt(M_ARENA_MAX, (int)(pool_available_threads() + THREADS_PER_HEAP - 1) / THREADS_PER_HEAP);
+    mallopt(M_ARENA_MAX, (int)(processors_allowed() + THREADS_PER_HEAP - 1) / THREADS_PER_HEAP);
     mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK);
     mallopt(M_TRIM_THRESHOLD, 2 * HUGE_HEAP);
     mallopt(M_MMAP_MAX, 0);

@@ -40,6 +40,7 @@ void intake_free(struct intake *intake);
 
 struct input_tally {
     size_t good, empty, bad, skipped;
+    size_t flawed, directories; // among the good, and among the empty
 };
 
 struct input_tally tally_inputs(const struct input *inputs, size_t count);

@@ -117,6 +117,7 @@ static bool configure(struct job *job, struct error *error) {
     // A dry run changes nothing.
     settings->update.removes_inputs &= !settings->dumps_inputs;
     options->family = settings->inputs.family;
+    options->takes_flawed_inputs = tolerance_skips_bad(&settings->tolerance);
     return sample_configure(&settings->sample, options, error) &&
            intake_start(&job->intake, *options, error);
 }
@@ -132,7 +133,9 @@ static bool list_inputs(struct job *job, struct error *error) {
         if (input->status == INPUT_BAD)
             return fail(error, ERROR_FILE, "%s: %s", input->path, input->reason);
     // A directory that is emptied round by round may well be empty.
-    if (!list->inputs.count && !(names_any && job->settings->update.adds_to_output))
+    size_t count = list->inputs.count;
+    if (count == tally_inputs(list->inputs.items, count).directories &&
+        !(names_any && job->settings->update.adds_to_output))
         return fail(error, ERROR_USAGE, "no input files specified. See %s merge -help",
                     job->invocation->program);
     return update_enlist(&job->update, list, error);
@@ -141,6 +144,8 @@ static bool list_inputs(struct job *job, struct error *error) {
 static bool dump_inputs(const struct input_list *list, struct error *error) {
     struct buffer text = {0};
     VEC_FOR (input, &list->inputs) {
+        if (input->is_directory)
+            continue;
         buffer_put_decimal(&text, input->weight);
         buffer_printf(&text, ",%s\n", input->path);
     }

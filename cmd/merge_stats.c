@@ -15,7 +15,7 @@ void stopwatch_lap(struct stopwatch *stopwatch, enum phase phase) {
 static uint64_t peak_memory_kib(void) {
     struct buffer status = {0};
     struct error error;
-    bool ok = file_read_all("/proc/self/status", &status, &error);
+    bool ok = file_read_all("/proc/self/status", 1, &status, &error);
     buffer_put_char(&status, '\0');
     const char *line = ok && !status.failed ? strstr(status.data, "VmHWM:") : NULL;
     uint64_t peak = line ? strtoull(line + strlen("VmHWM:"), NULL, 10) : 0;

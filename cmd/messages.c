@@ -54,7 +54,8 @@ static void advise_on_version(const char *reason) {
 int say_input_failure(const char *path, const struct error *error) {
     say_error("%s: %s", path, error->text);
     advise_on_version(error->text);
-    if (str_starts_with(str_from(error->text), STR(UNRECOGNIZED)))
+    // Unless the error goes on to say what the file is.
+    if (str_starts_with(str_from(error->text), STR(UNRECOGNIZED " (")))
         say_note("Perhaps you forgot to use the --sample or --memory option?");
     return EXIT_FAILURE;
 }

@@ -32,9 +32,11 @@ static void put_input(struct document *document, const struct input *input) {
     document_string(document, "path", input->path);
     document_string(document, "status", statuses[input->status]);
     document_string(document, "reason",
-                    input->status == INPUT_UNREAD  ? "the command failed before it was read"
-                    : input->status == INPUT_EMPTY ? "the file is empty"
-                                                   : input->reason);
+                    input->status == INPUT_UNREAD ? "the command failed before it was read"
+                    : input->status == INPUT_EMPTY && !input->reason ? "the file is empty"
+                                                                     : input->reason);
+    if (input_is_flawed(input))
+        document_text(document, "left_out", input->facts.flaw);
     document_format_and_version(document, input->facts.format, input->facts.version);
     document_number(document, "weight", input->weight);
     document_binary_ids(document, input->facts.binary_ids);

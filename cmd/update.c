@@ -21,9 +21,11 @@ static bool check_remapping(const struct remapping *remapping, struct error *err
 bool update_begin(struct update *update, struct input_list *list, const struct remapping *remapping,
                   struct expansion *expansion, struct error *error) {
     const struct update_settings *settings = update->settings;
-    *expansion = (struct expansion){.output = update->output,
-                                    .updates_output = settings->adds_to_output,
-                                    .keeps_aliases = settings->removes_inputs};
+    *expansion =
+        (struct expansion){.output = update->output,
+                           .updates_output = settings->adds_to_output,
+                           .keeps_aliases = settings->removes_inputs,
+                           .expects_emptied = settings->adds_to_output && settings->removes_inputs};
     if (!settings->adds_to_output && !settings->removes_inputs)
         return true;
     if ((settings->adds_to_output && !check_remapping(remapping, error)) ||
@@ -46,8 +48,10 @@ static bool put_old_output_first(struct update *update, input_vec *inputs, struc
     if (!vec_reserve(inputs, 1))
         return fail_memory(error);
     memmove(inputs->items + 1, inputs->items, inputs->count++ * sizeof *inputs->items);
-    inputs->items[0] =
-        (struct input){.path = update->output, .weight = 1, .size = (uint64_t)status.st_size};
+    inputs->items[0] = (struct input){.path = update->output,
+                                      .weight = 1,
+                                      .size = (uint64_t)status.st_size,
+                                      .is_old_output = true};
     update->old_outputs = 1;
     return true;
 }

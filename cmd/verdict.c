@@ -44,9 +44,23 @@ static void say_inputs(const struct input *inputs, size_t count, struct input_ta
         say_warning("%zu of %zu inputs %s empty and skipped, perhaps from crashed runs: %s%s",
                     tally.empty, count, tally.empty > 1 ? "are" : "is",
                     first_with(inputs, INPUT_EMPTY)->path, tally.empty > 1 ? ", ..." : "");
-    for (const struct input *input = inputs; input < inputs + count; input++)
+    for (const struct input *input = inputs; input < inputs + count; input++) {
         if (input->status == INPUT_BAD)
             say_bad_input(input->path, input->reason);
+        else if (input_is_flawed(input))
+            say_warning("%s: %s: " FLAW_OUTCOME, input->path, input->facts.flaw.data);
+    }
+}
+
+// Skipping is advised only where something would be left.
+static void advise_on_bad(const struct input *inputs, size_t count, struct input_tally tally,
+                          struct buffer *advice) {
+    bool has_sound_functions = false;
+    for (size_t i = 0; i < count; i++)
+        has_sound_functions |= inputs[i].facts.flaw.size > 0;
+    if (tally.good || has_sound_functions)
+        buffer_printf(advice, "; --failure-mode=all or --max-bad=N skips bad inputs%s",
+                      has_sound_functions ? ", or just the functions that are named above" : "");
 }
 
 bool judge_inputs(const struct tolerance *tolerance, const struct input *inputs, size_t count,
@@ -56,16 +70,17 @@ bool judge_inputs(const struct tolerance *tolerance, const struct input *inputs,
     uint64_t allowed = tolerance->mode == FAIL_IF_ANY ? 0 : UINT64_MAX;
     if (tolerance->max_bad)
         parse_max_bad(tolerance->max_bad, count, &allowed);
-    if (tally.bad > allowed || (tally.bad && !tally.good && tolerance->mode != FAIL_NEVER)) {
-        buffer_printf(advice, "%zu of %zu inputs %s bad", tally.bad, count,
-                      tally.bad > 1 ? "are" : "is");
-        if (tolerance->max_bad && tally.bad > allowed)
+    size_t bad = tally.bad + tally.flawed;
+    if (bad > allowed || (tally.bad && !tally.good && tolerance->mode != FAIL_NEVER)) {
+        buffer_printf(advice, "%zu of %zu inputs %s bad", bad, count, bad > 1 ? "are" : "is");
+        if (tolerance->max_bad && bad > allowed)
             buffer_printf(advice, ", which is more than --max-bad=%s allows", tolerance->max_bad);
         else
-            buffer_printf(advice, "; %s skips bad inputs",
-                          tally.good ? "--failure-mode=all or --max-bad=N" : "--failure-mode=warn");
+            advise_on_bad(inputs, count, tally, advice);
         return fail(error, ERROR_DAMAGED, "no profile can be merged");
     }
+    if (tolerance->is_strict && tally.flawed)
+        return fail(error, ERROR_DAMAGED, "a wild counter is not allowed with --strict");
     return !tolerance->is_strict || !tally.empty ||
            fail(error, ERROR_DAMAGED, "%s: an empty input is not allowed with --strict",
                 first_with(inputs, INPUT_EMPTY)->path);

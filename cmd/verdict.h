@@ -11,6 +11,10 @@ struct tolerance {
     bool is_strict;
 };
 
+static inline bool tolerance_skips_bad(const struct tolerance *tolerance) {
+    return tolerance->mode != FAIL_IF_ANY || tolerance->max_bad;
+}
+
 bool tolerance_check(const struct tolerance *tolerance, struct error *error);
 
 // Both say what they find. `advice` gets a note for after the error.

@@ -67,9 +67,10 @@ static bool load_side(void *argument, size_t index, struct error *error) {
     bool is_test = index == TEST;
     struct side side = {0}; // apart from the other thread's, with which it would share a cache line
     struct reader reader = {0};
-    bool ok = reader_open(&reader, is_test ? request->test : request->base,
-                          &(struct reader_options){.pool = comparer->pool}, error) &&
-              read_records(request, &reader, is_test, &side, error);
+    bool ok =
+        reader_open(&reader, is_test ? request->test : request->base,
+                    &(struct reader_options){.pool = comparer->pool, .is_for_sums = true}, error) &&
+        read_records(request, &reader, is_test, &side, error);
     reader_free(&reader);
     comparer->sides[index] = side;
     if (!ok)

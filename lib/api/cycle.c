@@ -1,6 +1,9 @@
 #include "api/cycle.h"
 
 #include "api/status.h"
+#include "base/paths.h"
+
+#include <sys/stat.h>
 
 struct cycle *cycle_create(const struct merge_options *options) {
     struct cycle *cycle = calloc(1, sizeof *cycle);
@@ -80,11 +83,15 @@ static bool collect_notices(struct cycle *cycle) {
     const struct input *inputs = merger_inputs(cycle->merger, &count);
     const struct remarks *remarks = merger_remarks(cycle->merger);
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++)
-        if (inputs[i].status == INPUT_EMPTY) {
-            struct str parts[] = {str_from(inputs[i].path), STR("it is empty, and was skipped")};
+    for (const struct input *input = inputs; ok && input < inputs + count; input++) {
+        if (input->status == INPUT_EMPTY) {
+            struct str parts[] = {str_from(input->path), STR("it is empty, and was skipped")};
             ok = add_notice(cycle, PROFMERGE_NOTICE_EMPTY_INPUT, parts, COUNT_OF(parts));
+        } else if (input_is_flawed(input)) {
+            struct str parts[] = {str_from(input->path), input->facts.flaw, STR(FLAW_OUTCOME)};
+            ok = add_notice(cycle, PROFMERGE_NOTICE_WARNING, parts, COUNT_OF(parts));
         }
+    }
     VEC_FOR (finding, &remarks->findings) {
         struct str parts[] = {str_from(inputs[finding->input].path), finding->function,
                               str_from(finding_text(finding->kind))};
@@ -107,11 +114,32 @@ bool cycle_finish(struct cycle *cycle, struct error *error) {
     return merger_finish(cycle->merger, error) && (collect_notices(cycle) || fail_memory(error));
 }
 
+// It may have come in through memory, where only its size would show it.
+static bool may_be_an_input(const struct cycle *cycle, const char *path) {
+    struct stat status;
+    size_t count;
+    const struct input *inputs = merger_inputs(cycle->merger, &count);
+    bool found = stat(path, &status) != 0;
+    for (const struct input *input = inputs; !found && input < inputs + count; input++)
+        found = input->memory.data ? input->size == (uint64_t)status.st_size
+                                   : paths_collide(input->path, path);
+    return found;
+}
+
+static bool commit(const struct cycle *cycle, struct output *output, struct error *error) {
+    if (output_commit(output, error))
+        return true;
+    if (!output->cannot_replace || !output->durable || may_be_an_input(cycle, output->target))
+        return false;
+    output->durable = false;
+    return output_commit(output, error);
+}
+
 bool cycle_write(struct cycle *cycle, struct output *output, struct error *error) {
     pthread_mutex_lock(&cycle->lock);
     bool ok = merger_write(cycle->merger, output, error);
     pthread_mutex_unlock(&cycle->lock);
-    ok = ok && output_commit(output, error);
+    ok = ok && commit(cycle, output, error);
     output_close(output);
     return ok;
 }

@@ -8,7 +8,7 @@ enum {
     LARGEST_SIZE = 4096,
     EITHER_FAMILY = PROFMERGE_ONLY_INSTRUMENTED | PROFMERGE_ONLY_SAMPLED,
     KNOWN_FLAGS = PROFMERGE_SPARSE | PROFMERGE_KEEP_VTABLE_NAMES | PROFMERGE_ALLOW_MIXED_KINDS |
-                  EITHER_FAMILY,
+                  EITHER_FAMILY | PROFMERGE_SKIP_WILD_FUNCTIONS,
 };
 
 static const enum encoding ENCODINGS[] = {[PROFMERGE_ENCODING_DEFAULT] = ENCODING_EXTBINARY,
@@ -76,6 +76,7 @@ static void translate(const struct profmerge_options *given, struct merge_option
     options->family = given->flags & PROFMERGE_ONLY_INSTRUMENTED ? FAMILY_INSTR
                       : given->flags & PROFMERGE_ONLY_SAMPLED    ? FAMILY_SAMPLE
                                                                  : FAMILY_BY_CONTENT;
+    options->takes_flawed_inputs = given->flags & PROFMERGE_SKIP_WILD_FUNCTIONS;
     struct instr_options *instr = &options->instr;
     instr->is_sparse = given->flags & PROFMERGE_SPARSE;
     instr->keeps_vtable_names = given->flags & PROFMERGE_KEEP_VTABLE_NAMES;

@@ -40,6 +40,10 @@ static inline bool str_starts_with(struct str s, struct str prefix) {
     return s.size >= prefix.size && str_equal((struct str){s.data, prefix.size}, prefix);
 }
 
+static inline bool str_is_zeros(struct str s) {
+    return !s.size || (!s.data[0] && memcmp(s.data, s.data + 1, s.size - 1) == 0);
+}
+
 // Orders as unsigned bytes, a prefix first.
 static inline int str_compare(struct str a, struct str b) {
     size_t shared = MIN(a.size, b.size);

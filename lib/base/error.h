@@ -2,8 +2,8 @@
 // parameter. Nothing needs freeing, so a failed allocation can be reported too.
 #pragma once
 
+#include <inttypes.h>
 #include <stdbool.h>
-#include <stdint.h>
 
 enum error_kind {
     ERROR_NONE,
@@ -28,6 +28,9 @@ void error_set_damage(struct error *error, const char *unit, uint64_t place, con
                       ...) __attribute__((cold, format(printf, 4, 5)));
 // Puts "SUBJECT: " before the text.
 void error_prefix(struct error *error, const char *subject) __attribute__((cold));
+
+// A format for the number of bytes that stand after the end of a profile.
+#define TRAILING_BYTES "a whole profile is followed by %" PRIu64 " bytes that are no profile"
 
 // For `return fail(...)`. Macros, so that compilers and analysers see the false.
 #define fail(error, ...) (error_set(error, __VA_ARGS__), false)

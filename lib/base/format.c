@@ -1,5 +1,6 @@
 #include "base/format.h"
 
+#include "base/foreign.h"
 #include "base/lines.h"
 #include "base/numbers.h"
 #include "base/text.h"
@@ -22,7 +23,6 @@ static const struct {
     MAGIC("\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53", FORMAT_SAMPLE_EXTBINARY),
     MAGIC("adcg*704", FORMAT_SAMPLE_GCC),
     MAGIC("\x81rforpm\xff", FORMAT_MEMPROF),
-    MAGIC("---", FORMAT_MEMPROF),
     MAGIC("CTXP\x01", FORMAT_CONTEXTUAL),
 };
 
@@ -48,19 +48,30 @@ static bool drop_count(struct str *line) {
     return true;
 }
 
+static bool is_memprof_yaml(struct str start) {
+    struct lines lines = lines_over(start);
+    struct str line;
+    return lines_next(&lines, &line) && str_starts_with(line, STR("---")) &&
+           lines_next(&lines, &line) &&
+           (str_starts_with(line, STR("HeapProfileRecords")) ||
+            str_starts_with(line, STR("DataAccessProfiles")));
+}
+
 // A sample profile opens with NAME:TOTAL:HEAD. A function could have such a name in an
 // instrumentation profile, but then its hash would follow.
 static enum format text_format(struct str start) {
     struct lines lines = lines_over(start);
-    struct str line;
+    struct str name, line;
     uint64_t hash;
-    if (!lines_next(&lines, &line))
+    if (!lines_next(&lines, &name) || (lines_next(&lines, &line) && parse_any_base(line, &hash)))
         return FORMAT_TEXT;
-    for (int count = 0; count < 2; count++)
-        if (!drop_count(&line))
-            return FORMAT_TEXT;
-    return lines_next(&lines, &line) && parse_any_base(line, &hash) ? FORMAT_TEXT
-                                                                    : FORMAT_SAMPLE_TEXT;
+    int counts = 0;
+    while (counts < 2 && drop_count(&name))
+        counts++;
+    return counts == 2              ? FORMAT_SAMPLE_TEXT
+           : is_memprof_yaml(start) ? FORMAT_MEMPROF
+           : foreign_text(start)    ? FORMAT_UNKNOWN
+                                    : FORMAT_TEXT;
 }
 
 enum format format_detect(struct str start) {
@@ -69,7 +80,27 @@ enum format format_detect(struct str start) {
     for (size_t i = 0; i < COUNT_OF(MAGICS); i++)
         if (str_starts_with(start, MAGICS[i].bytes))
             return MAGICS[i].format;
-    return starts_like_text(start) ? text_format(start) : FORMAT_UNKNOWN;
+    return starts_like_text(start) && !foreign_binary(start) ? text_format(start) : FORMAT_UNKNOWN;
+}
+
+const char *format_describe_unknown(struct str start) {
+    const char *what = foreign_binary(start);
+    return what || !starts_like_text(start) ? what : foreign_text(start);
+}
+
+bool format_may_be_profile(struct str start) {
+    enum format format = format_detect(start);
+    if (format != FORMAT_TEXT)
+        return format != FORMAT_UNKNOWN;
+    struct lines lines = lines_over(start);
+    struct str line;
+    uint64_t hash;
+    if (lines_find_nul(&lines))
+        return false;
+    while (lines_next(&lines, &line) && line.data[0] == ':')
+        continue;
+    // The last line may be cut.
+    return !lines_next(&lines, &line) || !lines.rest.size || parse_any_base(line, &hash);
 }
 
 const char *format_name(enum format format) {

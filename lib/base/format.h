@@ -27,6 +27,10 @@ enum { FORMAT_MAGIC_SIZE = 9 }; // of the longest
 
 // `start` is the whole file, or as much of it as a source's window holds.
 enum format format_detect(struct str start);
+// What a file of unknown format is, in words that follow "it is"; or NULL.
+const char *format_describe_unknown(struct str start);
+// False only if no file that starts so can be a profile.
+bool format_may_be_profile(struct str start);
 const char *format_name(enum format format);
 
 static inline bool format_is_sample(enum format format) {

@@ -4,15 +4,29 @@
 #include "base/error.h"
 #include "base/format.h"
 
+// What front-end hashes tell about the compilers behind them: see instr/digests.h.
+struct clang_evidence {
+    bool suggests_22, proves_22; // Clang 22 or later
+    bool proves_older;
+};
+
+static inline void clang_evidence_add(struct clang_evidence *to, struct clang_evidence from) {
+    to->suggests_22 |= from.suggests_22;
+    to->proves_22 |= from.proves_22;
+    to->proves_older |= from.proves_older;
+}
+
 struct input_facts {
     enum format format;
     uint32_t version; // 0 for text
     // The header flags that any, and that every, profile in the file has.
     uint64_t flags, common_flags;
     struct str binary_ids; // see instr/binary_ids.h
+    struct str flaw;       // if not empty, it names the damaged functions that were left out
+    struct clang_evidence clang;
     bool has_records;
     bool has_bitmaps;
-    bool lacks_values;   // it ends where its value data would start, as in continuous mode
+    bool lacks_values;   // it has value sites but no value data, as in continuous mode
     bool says_front_end; // a text profile with the :fe header
 };
 
@@ -29,7 +43,9 @@ struct input {
     uint32_t entry;       // 1 + the index of the manifest's entry that names it, or 0
     uint32_t share;       // 1 + the index of the share that it belongs to, or 0
     uint32_t file;        // 1 + the index of its claimed file, or 0
+    bool is_old_output;   // what --update adds to
     bool was_matched;     // by a glob, and so not named
+    bool is_directory;    // one without inputs, which counts as an empty input
     bool is_regular_file; // if that is known: opening a pipe early would disturb its writer
 
     // Set by the merger, which owns what they point to. It passes over an input that has a status.
@@ -42,5 +58,11 @@ struct input {
 static inline const char *input_location(const struct input *input) {
     return input->location ? input->location : input->path;
 }
+
+static inline bool input_is_flawed(const struct input *input) {
+    return input->status == INPUT_OK && input->facts.flaw.size;
+}
+
+#define FLAW_OUTCOME "only the file's other functions count"
 
 #define NO_INPUT UINT32_MAX

@@ -16,7 +16,7 @@ uint64_t lines_find_nul(const struct lines *lines) {
 
 bool lines_load(const char *path, struct buffer *contents, struct lines *lines,
                 struct error *error) {
-    if (!file_read_all(path, contents, error))
+    if (!file_read_all(path, MAX_LIST_MIB, contents, error))
         return false;
     *lines = lines_over(buffer_str(contents));
     uint64_t line = lines_find_nul(lines);

@@ -16,12 +16,6 @@ static inline double exact_sum_value(struct exact_sum sum) {
     return (double)sum.high * 0x1p64 + (double)sum.low;
 }
 
-// What a share of the total count is measured by.
-struct mass {
-    double total;
-    uint64_t nonzero; // how many counts make it up
-};
-
 // Rounds to nearest and saturates, and never turns a count into zero.
 static inline uint64_t count_scale(uint64_t count, double factor) {
     double scaled = (double)count * factor + 0.5;

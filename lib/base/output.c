@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/paths.h"
 #include "base/retry.h"
+#include "base/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,6 +54,12 @@ static bool take_temporary_name(struct output *output) {
     return false;
 }
 
+// As in a closed, read-only or sticky directory, or for a file that is mounted into a container.
+static bool refuses_replacing(int failure) {
+    return failure == EACCES || failure == EPERM || failure == EROFS || failure == EBUSY ||
+           failure == EXDEV;
+}
+
 static bool create_replacement(struct output *output, const struct stat *old) {
     // A file that could not be overwritten is not replaced either.
     if (old && faccessat(AT_FDCWD, output->target, W_OK, AT_EACCESS) != 0)
@@ -62,8 +69,10 @@ static bool create_replacement(struct output *output, const struct stat *old) {
     if (access("/proc/self/fd", F_OK) == 0)
         output->fd = open_directory_of(output->target, O_TMPFILE | O_WRONLY);
 #endif
-    if (output->fd < 0 && !take_temporary_name(output))
-        return false;
+    if (output->fd < 0 && !take_temporary_name(output)) {
+        output->cannot_replace = old && refuses_replacing(errno) ? errno : 0;
+        return output->cannot_replace;
+    }
     if (!old)
         return true;
     // Only root may give a file away, so keep as much of the ownership as is allowed.
@@ -108,26 +117,74 @@ static bool close_file(struct output *output) {
     return close(fd) == 0;
 }
 
-static bool replace_target(struct output *output) {
-    if (output->durable && fsync(output->fd) != 0)
-        return false;
-    if (!output->temporary && !take_temporary_name(output))
-        return false;
+static bool replace_target(struct output *output, struct error *error) {
     // Network file systems report a full disk only on closing.
-    if (!close_file(output) || rename(output->temporary, output->target) != 0)
-        return false;
+    if ((output->durable && fsync(output->fd) != 0) ||
+        (!output->temporary && !take_temporary_name(output)) || !close_file(output))
+        return fail_system(error, errno, output->name);
+    if (rename(output->temporary, output->target) != 0) {
+        int failure = errno;
+        if (!refuses_replacing(failure))
+            return fail_system(error, failure, output->name);
+        if (!file_read_all(output->temporary, UINT64_MAX, &output->held, error))
+            return false;
+        unlink(output->temporary);
+        output->cannot_replace = failure;
+    } else if (output->durable) {
+        // The output is replaced by now. To report a failure would invite a second run, which
+        // would count the other inputs twice.
+        sync_directory_of(output->target);
+    }
     free(output->temporary);
     output->temporary = NULL;
-    // The output is replaced by now. To report a failure would invite a second run, which would
-    // count the other inputs twice.
-    if (output->durable)
-        sync_directory_of(output->target);
     return true;
 }
 
+static bool write_all(struct output *output, struct str bytes) {
+    double start = clock_seconds();
+    while (bytes.size) {
+        ssize_t written = write(output->fd, bytes.data, bytes.size);
+        if (written >= 0)
+            bytes = str_skip(bytes, (size_t)written);
+        else if (!retry_is_due(output->fd, POLLOUT))
+            return false;
+    }
+    output->seconds += clock_seconds() - start;
+    return true;
+}
+
+// Takes the room first, so that a full disk leaves the old content.
+static bool copy_in(struct output *output) {
+    struct stat old;
+    off_t size = (off_t)output->held.size;
+    output->fd = open(output->target, O_WRONLY | O_CLOEXEC);
+    if (output->fd < 0 || fstat(output->fd, &old) != 0)
+        return false;
+    int failure =
+        size > old.st_size ? posix_fallocate(output->fd, old.st_size, size - old.st_size) : 0;
+    if (failure && failure != EOPNOTSUPP && failure != EINVAL) {
+        errno = ftruncate(output->fd, old.st_size) == 0 ? failure : errno;
+        return false;
+    }
+    return write_all(output, buffer_str(&output->held)) && ftruncate(output->fd, size) == 0 &&
+           close_file(output);
+}
+
+bool output_refuse_overwriting(const char *name, int failure, struct error *error) {
+    return fail(error, ERROR_FILE,
+                "%s: it cannot be replaced (%s), and a kill while it is overwritten would lose "
+                "what only it holds: it needs a directory that is writable and is mounted whole",
+                name, strerror(failure));
+}
+
 bool output_commit(struct output *output, struct error *error) {
-    return output->memory || (output->target ? replace_target(output) : close_file(output)) ||
-           fail_system(error, errno, output->name);
+    if (output->memory || !output->target)
+        return output->memory || close_file(output) || fail_system(error, errno, output->name);
+    if (!output->cannot_replace && !replace_target(output, error))
+        return false;
+    if (output->cannot_replace && output->durable)
+        return output_refuse_overwriting(output->name, output->cannot_replace, error);
+    return !output->cannot_replace || copy_in(output) || fail_system(error, errno, output->name);
 }
 
 void output_close(struct output *output) {
@@ -137,6 +194,7 @@ void output_close(struct output *output) {
         unlink(output->temporary);
     free(output->temporary);
     free(output->target);
+    buffer_free(&output->held);
     output->temporary = output->target = NULL;
 }
 
@@ -145,20 +203,11 @@ bool output_is_terminal(const struct output *output) {
 }
 
 bool output_write(struct output *output, struct str bytes, struct error *error) {
-    if (output->memory) {
-        buffer_put(output->memory, bytes);
-        return !output->memory->failed || fail_memory(error);
-    }
-    double start = clock_seconds();
-    while (bytes.size) {
-        ssize_t written = write(output->fd, bytes.data, bytes.size);
-        if (written >= 0)
-            bytes = str_skip(bytes, (size_t)written);
-        else if (!retry_is_due(output->fd, POLLOUT))
-            return fail_system(error, errno, output->name);
-    }
-    output->seconds += clock_seconds() - start;
-    return true;
+    struct buffer *memory = output->cannot_replace ? &output->held : output->memory;
+    if (!memory)
+        return write_all(output, bytes) || fail_system(error, errno, output->name);
+    buffer_put(memory, bytes);
+    return !memory->failed || fail_memory(error);
 }
 
 bool output_flush(struct output *output, struct buffer *buffer, struct error *error) {

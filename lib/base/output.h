@@ -1,5 +1,6 @@
 // Where a result goes. A regular file is written beside its target and replaces it in one step, so
-// the old file stays whole until output_commit. Pipes and devices are written directly.
+// the old file stays whole until output_commit. One that can be written but not replaced is
+// made whole first and then copied in. Pipes and devices are written directly.
 #pragma once
 
 #include "base/buffer.h"
@@ -13,15 +14,22 @@ struct output {
     char *target;    // the path to replace, with links followed; NULL when writing directly
     char *temporary; // the new file's path; NULL while it has none
     double seconds;  // spent in the system's calls to write
-    bool durable;    // set it to have the file and its new name on disk when the commit returns
+    // Set it if the old file may be the only copy. The new one is then on disk when the commit
+    // returns, and is never copied in.
+    bool durable;
+    int cannot_replace; // if not 0, the errno value that showed it; the bytes are then in `held`
+    struct buffer held;
 };
 
 // "-" is standard output. `path` must outlive the output. Errors name the file. After success,
 // end with output_close, which discards whatever was not committed.
 bool output_open(struct output *output, const char *path, struct error *error);
 void output_open_memory(struct output *output, struct buffer *memory);
+// If it fails for being durable where it `cannot_replace`, it can be tried again without.
 bool output_commit(struct output *output, struct error *error);
 void output_close(struct output *output);
+// Fails as that commit does, for an errno value.
+bool output_refuse_overwriting(const char *name, int failure, struct error *error);
 
 bool output_is_terminal(const struct output *output);
 

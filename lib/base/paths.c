@@ -96,6 +96,10 @@ bool paths_collide(const char *a, const char *b) {
     return collide;
 }
 
+bool path_is_stray_pattern(const char *path, int failure) {
+    return failure == ENOENT && strpbrk(path, "*?");
+}
+
 // By a hash, since the target's own name may be as long as a name can be.
 char *path_of_companion(const char *target, const char *role) {
     const char *slash = strrchr(target, '/'), *target_name = slash ? slash + 1 : target;

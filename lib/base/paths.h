@@ -9,6 +9,12 @@ bool path_find_target(const char *path, char **target);
 // Whether writing to one path would destroy, or mingle with, what the other names.
 bool paths_collide(const char *a, const char *b);
 
+// Whether a path that failed with this errno value seems meant as a glob, and what to say then.
+bool path_is_stray_pattern(const char *path, int failure);
+#define NO_SUCH_PATTERN                                                                         \
+    "No such file or directory: if this is a glob pattern, it matched nothing or no shell has " \
+    "expanded it; a directory can be given in its place"
+
 // The path of a hidden file that serves `target` in some role.
 char *path_of_companion(const char *target, const char *role);
 // Whether a file name is that of a companion, such as an output that a kill left unfinished.

@@ -1,14 +1,13 @@
 #include "base/pool.h"
 
 #include "base/bytes.h"
+#include "base/processors.h"
 #include "base/spin.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 // Deep enough for the recursion that readers allow, and far less address space than the default.
 enum { STACK_SIZE = 2 << 20 };
@@ -33,26 +32,9 @@ struct pool {
     pthread_t workers[];
 };
 
-// A container's share is a quota, which the affinity mask does not show.
-static unsigned long cgroup_processors(void) {
-    char line[64];
-    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
-    if (!file)
-        return POOL_MAX_THREADS;
-    char *rest = fgets(line, sizeof line, file);
-    fclose(file);
-    unsigned long quota = rest ? strtoul(line, &rest, 10) : 0; // "max" gives 0
-    unsigned long period = quota ? strtoul(rest, NULL, 10) : 0;
-    return period ? (quota + period - 1) / period : POOL_MAX_THREADS;
-}
-
 unsigned pool_available_threads(void) {
-    cpu_set_t allowed;
-    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                     ? CPU_COUNT(&allowed)
-                     : sysconf(_SC_NPROCESSORS_ONLN);
-    unsigned long quota = cgroup_processors();
-    return (unsigned)MIN(MIN((unsigned long)MAX(count, 1), quota), POOL_MAX_THREADS);
+    unsigned processors = processors_available();
+    return MIN(processors, POOL_MAX_THREADS);
 }
 
 struct pool *pool_create(unsigned threads) {
@@ -85,13 +67,6 @@ unsigned pool_threads(const struct pool *pool) {
     return pool ? pool->threads : 1;
 }
 
-static void lock_pool(struct pool *pool) {
-    for (struct spin spin = {0}; spin_again(&spin);)
-        if (pthread_mutex_trylock(&pool->lock) == 0)
-            return;
-    pthread_mutex_lock(&pool->lock);
-}
-
 // These three are called, and return, with the lock held.
 
 static void announce_change(struct pool *pool) {
@@ -104,7 +79,7 @@ static void await_change(struct pool *pool) {
     pthread_mutex_unlock(&pool->lock);
     for (struct spin spin = {0}; pool->changes == seen && spin_again(&spin);)
         continue;
-    lock_pool(pool);
+    spin_lock(&pool->lock);
     if (pool->changes == seen)
         pthread_cond_wait(&pool->changed, &pool->lock);
 }
@@ -115,7 +90,7 @@ static void run_one(struct pool *pool, struct loop *loop) {
     pthread_mutex_unlock(&pool->lock);
     struct error error;
     bool ok = loop->task(loop->argument, index, &error);
-    lock_pool(pool);
+    spin_lock(&pool->lock);
     if (!ok && index < loop->failed_index) {
         loop->failed_index = index;
         loop->next = loop->count;
@@ -128,7 +103,7 @@ static void run_one(struct pool *pool, struct loop *loop) {
 void pool_wait(struct pool *pool, const atomic_bool *flag) {
     if (!pool || *flag)
         return;
-    lock_pool(pool);
+    spin_lock(&pool->lock);
     while (!*flag) {
         struct loop *loop = pool->newest;
         while (loop && loop->next == loop->count)
@@ -145,7 +120,7 @@ void pool_signal(struct pool *pool, atomic_bool *flag) {
     *flag = true;
     if (!pool)
         return;
-    lock_pool(pool);
+    spin_lock(&pool->lock);
     announce_change(pool);
     pthread_mutex_unlock(&pool->lock);
 }
@@ -194,7 +169,7 @@ bool pool_run(struct pool *pool, size_t count, pool_task *task, void *argument,
         return true;
     }
     struct loop loop = {task, argument, count, .failed_index = SIZE_MAX, .error = error};
-    lock_pool(pool);
+    spin_lock(&pool->lock);
     pool->loop_seconds -= pool->newest ? 0 : clock_seconds();
     loop.older = pool->newest;
     pool->newest = &loop;
@@ -216,7 +191,7 @@ bool pool_run(struct pool *pool, size_t count, pool_task *task, void *argument,
 }
 
 double pool_loop_seconds(struct pool *pool) {
-    lock_pool(pool);
+    spin_lock(&pool->lock);
     double seconds = pool->loop_seconds + (pool->newest ? clock_seconds() : 0);
     pthread_mutex_unlock(&pool->lock);
     return seconds;

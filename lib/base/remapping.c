@@ -18,9 +18,14 @@ static bool add_pair(struct remapping *remapping, struct str old_name, struct st
     if (strset_find(&remapping->old_names, old_name, NULL))
         return true;
     struct renamed renamed = {{arena_copy(&remapping->old_names.text, new_name), new_name.size},
-                              name_hash(new_name)};
-    return renamed.name.data && vec_push(&remapping->new_names, renamed) &&
-           strset_add(&remapping->old_names, old_name, NULL);
+                              name_hash(new_name),
+                              name_hash(old_name)};
+    if (!renamed.name.data || !table_reserve(&remapping->by_old_hash, 1) ||
+        !vec_push(&remapping->new_names, renamed))
+        return false;
+    table_insert(&remapping->by_old_hash, renamed.old_name_hash,
+                 (uint32_t)remapping->new_names.count - 1);
+    return strset_add(&remapping->old_names, old_name, NULL);
 }
 
 bool remapping_load(struct remapping *remapping, const char *path, struct error *error) {
@@ -44,4 +49,5 @@ bool remapping_load(struct remapping *remapping, const char *path, struct error 
 void remapping_free(struct remapping *remapping) {
     strset_free(&remapping->old_names);
     vec_free(&remapping->new_names);
+    table_free(&remapping->by_old_hash);
 }

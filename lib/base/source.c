@@ -1,5 +1,6 @@
 #include "base/source.h"
 
+#include "base/paths.h"
 #include "base/retry.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAGIC_ROOM = 16, LONG_STREAM = 16 << 20, MAX_TEXT_FILE = 1 << 30 };
+enum { MAGIC_ROOM = 16, LONG_STREAM = 16 << 20, TELLING_START = 512 };
 
 static bool is_standard_input(const char *path) {
     return strcmp(path, "-") == 0;
@@ -37,13 +38,30 @@ static bool read_to_end(int fd, size_t enough, struct buffer *contents, struct e
     return true;
 }
 
-// A stream may be endless, as /dev/zero is. If its start is no profile, the rest cannot matter.
-static bool read_stream(int fd, struct buffer *contents, struct error *error) {
+// Refuses a large file by its start, before the rest takes memory.
+static bool check_start(struct str start, const char *subject, struct error *error) {
+    if (start.size < TELLING_START || format_may_be_profile(start))
+        return true;
+    const char *what = format_describe_unknown(start);
+    return fail_at_offset(error, 0, "%s is not a profile%s%s", subject, what ? ": it is " : "",
+                          what ? what : "");
+}
+
+static bool check_packed_start(struct source *source, struct str start, struct error *error) {
+    return (unpack_start(&source->unpacker, start) || fail_memory(error)) &&
+           check_start(buffer_str(&source->unpacker.plain), "what it unpacks to", error);
+}
+
+// A stream may be endless, as /dev/zero is.
+static bool read_stream(struct source *source, int fd, struct error *error) {
+    struct buffer *contents = &source->storage;
     if (!read_to_end(fd, LONG_STREAM, contents, error))
         return false;
-    struct str start = buffer_str(contents);
-    return start.size < LONG_STREAM ||
-           (!is_packed(start) && format_detect(start) == FORMAT_UNKNOWN) ||
+    if (contents->size < LONG_STREAM)
+        return true;
+    struct str start = {contents->data, SOURCE_WINDOW};
+    return (is_packed(start) ? check_packed_start(source, start, error)
+                             : check_start(start, "the stream", error)) &&
            read_to_end(fd, SIZE_MAX, contents, error);
 }
 
@@ -84,8 +102,11 @@ static bool read_at_once(struct source *source, int fd, uint64_t size) {
 bool source_open_expecting(struct source *source, const char *path, uint64_t size,
                            struct error *error) {
     int fd = open_for_reading(path);
-    if (fd < 0)
-        return fail_system(error, errno, NULL);
+    if (fd < 0) {
+        int failure = errno;
+        return path_is_stray_pattern(path, failure) ? fail(error, ERROR_FILE, NO_SUCH_PATTERN)
+                                                    : fail_system(error, failure, NULL);
+    }
     source_open_memory(source, STR(""));
     if (read_at_once(source, fd, size)) {
         close(fd);
@@ -105,7 +126,7 @@ bool source_open_expecting(struct source *source, const char *path, uint64_t siz
             posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
         return source_unpack(source, error);
     }
-    ok = ok && read_stream(fd, &source->storage, error);
+    ok = ok && read_stream(source, fd, error);
     close(fd);
     if (ok)
         source_open_memory(source, buffer_str(&source->storage));
@@ -118,8 +139,13 @@ bool source_unpack(struct source *source, struct error *error) {
         return false;
     if (!is_packed(bytes))
         return true;
-    if (!source_view(source, 0, source->size, &bytes, error) ||
-        !unpack(&source->unpacker, bytes, error))
+    bool is_done = false;
+    if (!source_view(source, 0, MIN(source->size, SOURCE_WINDOW), &bytes, error) ||
+        (bytes.size == source->size && !unpack_if_small(&source->unpacker, bytes, &is_done, error)))
+        return false;
+    if (!is_done && !(check_packed_start(source, bytes, error) &&
+                      source_view(source, 0, source->size, &bytes, error) &&
+                      unpack(&source->unpacker, bytes, error)))
         return false;
     source_close(source);
     source_open_memory(source, buffer_str(&source->unpacker.plain));
@@ -210,13 +236,27 @@ bool source_copy(struct source *source, uint64_t offset, size_t size, void *to,
     return true;
 }
 
+static bool view_start(struct source *source, struct str *start, struct error *error) {
+    size_t size = (size_t)MIN(source->size, SOURCE_WINDOW);
+    bool ok = source_view(source, 0, size, start, error);
+    start->size = size;
+    return ok;
+}
+
 bool source_format(struct source *source, enum format *format, struct error *error) {
     struct str start;
-    size_t size = (size_t)MIN(source->size, SOURCE_WINDOW);
-    if (!source_view(source, 0, size, &start, error))
+    if (!view_start(source, &start, error))
         return false;
-    *format = format_detect((struct str){start.data, size});
+    *format = format_detect(start);
     return true;
+}
+
+bool source_refuse(struct source *source, const char *words, struct error *error) {
+    struct str start;
+    if (!view_start(source, &start, error))
+        return false;
+    const char *what = format_describe_unknown(start);
+    return fail_at_offset(error, 0, "%s%s%s", words, what ? ": it is " : "", what ? what : "");
 }
 
 bool source_check_end(struct source *source, uint64_t end, struct error *error) {
@@ -233,13 +273,19 @@ bool source_check_end(struct source *source, uint64_t end, struct error *error) 
                           "give each as an input");
 }
 
-bool file_read_all(const char *path, struct buffer *contents, struct error *error) {
+bool file_read_all(const char *path, uint64_t limit_mib, struct buffer *contents,
+                   struct error *error) {
     int fd = open_for_reading(path);
     if (fd < 0)
         return fail_system(error, errno, path);
-    bool ok = read_to_end(fd, MAX_TEXT_FILE + 1, contents, error) &&
-              (contents->size <= MAX_TEXT_FILE ||
-               fail(error, ERROR_UNSUPPORTED, "it is larger than the limit of 1 GiB"));
+    uint64_t limit = MIN(saturating_multiply(limit_mib, 1 << 20), SIZE_MAX - 1);
+    struct stat status;
+    bool fits = fstat(fd, &status) != 0 || (uint64_t)status.st_size <= limit;
+    bool ok = !fits || read_to_end(fd, (size_t)limit + 1, contents, error);
+    if (ok && (!fits || contents->size > limit))
+        ok =
+            fail(error, ERROR_UNSUPPORTED, "it is larger than the limit of %" PRIu64 " %s",
+                 limit_mib % 1024 ? limit_mib : limit_mib / 1024, limit_mib % 1024 ? "MiB" : "GiB");
     close(fd);
     if (!ok)
         error_prefix(error, path);

@@ -69,9 +69,15 @@ bool source_draft(struct source *source, uint64_t offset, size_t size, struct bu
 
 bool source_format(struct source *source, enum format *format, struct error *error);
 
+// Fails for a source of unknown format, with `words` and, if that can be told, what it is.
+bool source_refuse(struct source *source, const char *words, struct error *error);
+
 // For a format that holds one profile, which ends at `end`. LLVM ignores what follows, and so does
 // this, unless that is another profile.
 bool source_check_end(struct source *source, uint64_t end, struct error *error);
 
-// Appends a whole file ("-": standard input) of up to 1 GiB to `contents`. Errors name the file.
-bool file_read_all(const char *path, struct buffer *contents, struct error *error);
+enum { MAX_LIST_MIB = 1024 };
+
+// Appends a whole file ("-": standard input) to `contents`. Errors name the file.
+bool file_read_all(const char *path, uint64_t limit_mib, struct buffer *contents,
+                   struct error *error);

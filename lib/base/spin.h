@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <stdbool.h>
 
@@ -28,4 +29,11 @@ static inline bool spin_again(struct spin *spin) {
     // If there are more threads than processors, the one that we wait for may need this one.
     sched_yield();
     return clock_seconds() < spin->deadline;
+}
+
+static inline void spin_lock(pthread_mutex_t *lock) {
+    for (struct spin spin = {0}; spin_again(&spin);)
+        if (pthread_mutex_trylock(lock) == 0)
+            return;
+    pthread_mutex_lock(lock);
 }

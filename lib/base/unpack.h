@@ -14,6 +14,14 @@ struct unpacker {
 };
 
 bool is_packed(struct str start);
-// Leaves the result in `plain`. Streams that follow one another are joined.
+
+// These leave their result in `plain`. Streams that follow one another are joined, and zeros after
+// the last, as tapes and block devices add them, are passed over.
 bool unpack(struct unpacker *unpacker, struct str packed, struct error *error);
+// Gives up, with `is_done` false, where that would take much new memory.
+bool unpack_if_small(struct unpacker *unpacker, struct str packed, bool *is_done,
+                     struct error *error);
+// Gives the first few KiB from the start of a file, or less if it is damaged. False if there is no
+// memory.
+bool unpack_start(struct unpacker *unpacker, struct str packed_start);
 void unpacker_free(struct unpacker *unpacker);

@@ -72,7 +72,10 @@ enum profmerge_option_flag {
     PROFMERGE_KEEP_VTABLE_NAMES = 1 << 1, // --keep-vtable-symbols
     PROFMERGE_ALLOW_MIXED_KINDS = 1 << 2, // --allow-mixed-kinds
     PROFMERGE_ONLY_INSTRUMENTED = 1 << 3, // --instr: a sample profile is a bad input
-    PROFMERGE_ONLY_SAMPLED = 1 << 4       // --sample: the reverse
+    PROFMERGE_ONLY_SAMPLED = 1 << 4,      // --sample: the reverse
+    // A raw counter above 2^56 costs only its function, and leaves a notice. Without this, the add
+    // of its input fails.
+    PROFMERGE_SKIP_WILD_FUNCTIONS = 1 << 5
 };
 
 // Zero is the default of every field but the first. Fields may be added at the end.
@@ -139,7 +142,8 @@ enum profmerge_status profmerge_merger_finish(struct profmerge_merger *merger,
                                               struct profmerge_error *error);
 
 // A regular file is replaced in one step: after any failure the old one is whole. Since that may
-// have been an input, the new one is then on disk before it takes its place. Pipes and devices are
+// have been an input, the new one is then on disk before it takes its place. One that can be
+// written but not replaced is overwritten, unless it may have been an input. Pipes and devices are
 // written directly. A finished merger can be written any number of times.
 enum profmerge_status profmerge_merger_write_file(struct profmerge_merger *merger, const char *path,
                                                   struct profmerge_error *error);
@@ -176,8 +180,8 @@ enum profmerge_status profmerge_merger_reset(struct profmerge_merger *merger,
 
 // ---- Reading ------------------------------------------------------------------------------------
 //
-// A reader gives the records of one instrumentation profile, in the order of the file. It is for
-// one thread at a time; any number can be open at once.
+// A reader gives the records of one instrumentation profile as the file has them, wild counters
+// too. It is for one thread at a time; any number can be open at once.
 
 struct profmerge_reader;
 

@@ -12,9 +12,9 @@ enum correlation { CORRELATE_NOTHING, CORRELATE_BINARY, CORRELATE_DEBUG_INFO };
 // A function found in debug info. The strings are the binary's.
 struct probe {
     struct str name;
-    uint64_t name_hash, hash, counters_address;
-    uint32_t counters;
-    uint32_t line; // these three may be 0 or NULL
+    uint64_t name_hash, hash, counters_address, bitmap_address;
+    uint32_t counters, bitmap_size; // a bitmap is described from Clang 23 on
+    uint32_t line;                  // these three may be 0 or NULL
     const char *linkage_name, *file;
 };
 
@@ -31,6 +31,7 @@ struct binary {
     struct str records, names;    // CORRELATE_BINARY: raw records, with absolute pointers
     VEC(struct probe) probes;     // CORRELATE_DEBUG_INFO
     VEC(const char *) complaints; // about functions that the debug info describes only in part
+    bool lacks_units;             // some of its debug info is in .dwo files that were not found
     struct arena storage;
 };
 
@@ -45,3 +46,4 @@ static inline void binary_free(struct binary *binary) {
 }
 
 #define UNABLE_TO_CORRELATE "unable to correlate profile: "
+#define MISSING_UNITS "part of the debug info is in a .dwo file that was not found"

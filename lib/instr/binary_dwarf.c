@@ -67,10 +67,10 @@ static bool read_address(Dwarf_Die *variable, uint64_t *address) {
            dwarf_formaddr(&entry, address) == 0;
 }
 
-// Says whether all three annotations are there.
+// Says whether the name, the hash and the number of counters are there.
 static bool read_annotations(Dwarf_Die *variable, struct probe *probe) {
     bool has_hash = false;
-    Dwarf_Word counters = 0;
+    Dwarf_Word counters = 0, bits = 0;
     Dwarf_Die child;
     for (int end = dwarf_child(variable, &child); !end; end = dwarf_siblingof(&child, &child)) {
         Dwarf_Attribute value;
@@ -85,8 +85,11 @@ static bool read_annotations(Dwarf_Die *variable, struct probe *probe) {
             has_hash = dwarf_formudata(&value, &probe->hash) == 0;
         else if (strcmp(key, "Num Counters") == 0)
             dwarf_formudata(&value, &counters);
+        else if (strcmp(key, "Num BitmapBits") == 0)
+            dwarf_formudata(&value, &bits);
     }
     probe->counters = counters <= UINT32_MAX ? (uint32_t)counters : 0;
+    probe->bitmap_size = bits <= UINT32_MAX ? (uint32_t)((bits + 7) / 8) : 0;
     return probe->name.size && has_hash && probe->counters;
 }
 
@@ -154,9 +157,34 @@ static bool add_probe(struct binary *binary, Dwarf_Die *function, Dwarf_Die *var
            vec_push(&binary->probes, probe);
 }
 
-static bool is_counters_variable(Dwarf_Die *die) {
-    const char *name = dwarf_tag(die) == DW_TAG_variable ? string_attribute(die, DW_AT_name) : NULL;
-    return name && str_starts_with(str_from(name), STR("__profc_"));
+// Those within one function. Only their names and bitmaps are set.
+typedef VEC(struct probe) bitmap_vec;
+
+static bool add_variable(struct binary *binary, Dwarf_Die *function, Dwarf_Die *variable,
+                         bitmap_vec *bitmaps) {
+    const char *name = string_attribute(variable, DW_AT_name);
+    if (name && str_starts_with(str_from(name), STR("__profc_")))
+        return add_probe(binary, function, variable);
+    if (!name || !str_starts_with(str_from(name), STR("__profbm_")))
+        return true;
+    struct probe bitmap = {.name = STR("")};
+    read_annotations(variable, &bitmap);
+    if (!bitmap.bitmap_size || !read_address(variable, &bitmap.bitmap_address))
+        return complain(binary, "Incomplete DIE", &bitmap);
+    bool is_discarded = bitmap.bitmap_address - binary->bitmaps.address >= binary->bitmaps.size;
+    return is_discarded || vec_push(bitmaps, bitmap);
+}
+
+static void attach_bitmaps(struct binary *binary, size_t first_probe, const bitmap_vec *bitmaps) {
+    VEC_FOR (bitmap, bitmaps) {
+        for (size_t i = first_probe; i < binary->probes.count; i++) {
+            struct probe *probe = &binary->probes.items[i];
+            if (str_equal(probe->name, bitmap->name)) {
+                probe->bitmap_address = bitmap->bitmap_address;
+                probe->bitmap_size = bitmap->bitmap_size;
+            }
+        }
+    }
 }
 
 // Moves to the next sibling, with the results of dwarf_siblingof: after the last, `addr` is that of
@@ -182,19 +210,22 @@ static bool search(struct binary *binary, Dwarf_Die *parent, unsigned depth, cha
         tag == DW_TAG_call_site)
         return true;
     Dwarf_Die child;
+    bitmap_vec bitmaps = {0};
+    size_t first_probe = binary->probes.count;
+    bool ok = true;
     int status = dwarf_child(parent, &child);
-    while (status == 0) {
+    while (ok && status == 0) {
         char *end = NULL;
-        if (dwarf_haschildren(&child) > 0) {
-            bool is_probe = tag == DW_TAG_subprogram && is_counters_variable(&child);
-            if (is_probe ? !(add_probe(binary, parent, &child) || fail_memory(error))
-                         : !search(binary, &child, depth + 1, &end, error))
-                return false;
-        }
+        if (dwarf_haschildren(&child) > 0)
+            ok = tag == DW_TAG_subprogram && dwarf_tag(&child) == DW_TAG_variable
+                     ? add_variable(binary, parent, &child, &bitmaps) || fail_memory(error)
+                     : search(binary, &child, depth + 1, &end, error);
         status = step(&child, end);
         *children_end = child.addr;
     }
-    return status > 0 || dwarf_failed(error);
+    attach_bitmaps(binary, first_probe, &bitmaps);
+    vec_free(&bitmaps);
+    return ok && (status > 0 || dwarf_failed(error));
 }
 
 static bool search_units(struct binary *binary, Dwarf *dwarf, struct error *error) {
@@ -204,10 +235,10 @@ static bool search_units(struct binary *binary, Dwarf *dwarf, struct error *erro
     int status;
     while ((status = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &root, &split_root)) == 0) {
         if (type == DW_UT_skeleton) {
+            // Whether it describes any counters shows only in a profile.
+            binary->lacks_units |= !split_root.addr;
             if (!split_root.addr)
-                return fail(error, ERROR_DAMAGED,
-                            UNABLE_TO_CORRELATE
-                            "part of the debug info is in a .dwo file that was not found");
+                continue;
             if (!check_string_sections(dwarf_cu_getdwarf(split_root.cu), error))
                 return false;
             root = split_root;
@@ -244,6 +275,7 @@ bool binary_read_probes(struct binary *binary, Elf *elf, struct error *error) {
     hash_names(binary);
     return ok &&
            (binary->probes.count ||
-            fail(error, ERROR_DAMAGED,
-                 UNABLE_TO_CORRELATE "could not find any profile data metadata in debug info"));
+            fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "%s",
+                 binary->lacks_units ? MISSING_UNITS
+                                     : "could not find any profile data metadata in debug info"));
 }

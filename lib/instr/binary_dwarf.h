@@ -1,5 +1,6 @@
 // Finds functions in DWARF. Clang describes each one's counters as a variable __profc_NAME inside
-// the function, with its name, hash and number of counters as annotations.
+// the function, with its name, hash and number of counters as annotations. From release 23 on,
+// __profbm_NAME describes its MC/DC bitmap likewise.
 #pragma once
 
 #include "instr/binary.h"

@@ -50,11 +50,40 @@ void placer_free(struct placer *placer, struct catalog *catalog) {
     pthread_rwlock_unlock(&catalog->lock);
 }
 
-size_t catalog_bytes(struct catalog *catalog) {
+const struct slot *catalog_hold_slots(struct catalog *catalog) {
     lock(catalog, pthread_rwlock_tryrdlock, pthread_rwlock_rdlock);
-    size_t bytes = catalog->slots.count * sizeof(struct slot) + catalog->name_bytes;
+    return catalog->slots.items;
+}
+
+void catalog_release_slots(struct catalog *catalog) {
     pthread_rwlock_unlock(&catalog->lock);
+}
+
+size_t catalog_bytes(struct catalog *catalog) {
+    catalog_hold_slots(catalog);
+    size_t bytes = catalog->slots.count * sizeof(struct slot) + catalog->name_bytes;
+    catalog_release_slots(catalog);
     return bytes;
+}
+
+// The run that ends before this slot, which may be a new and empty one. NULL if there is no memory.
+static struct run *run_before(run_vec *runs, const struct slot *slot, uint32_t id) {
+    struct run *last = runs->count ? &runs->items[runs->count - 1] : NULL;
+    if (last && last->first_slot + last->slots == id)
+        return last;
+    struct run fresh = {.first_slot = id};
+    memcpy(fresh.starts, slot->starts, sizeof fresh.starts);
+    return vec_push(runs, fresh) ? &runs->items[runs->count - 1] : NULL;
+}
+
+bool runs_add_slot(run_vec *runs, const struct slot *slot, uint32_t id) {
+    struct run *run = run_before(runs, slot, id);
+    if (!run)
+        return false;
+    run->slots++;
+    for (enum space space = 0; space < SPACES; space++)
+        run->sizes[space] += shape_extent(&slot->function.shape, space);
+    return true;
 }
 
 static inline bool same_text(const struct function *a, const struct function *b) {
@@ -205,13 +234,9 @@ static bool append_runs(const struct catalog *catalog, struct placer *placer, ru
         uint32_t first = ids[i], end = first;
         for (; i < placer->slots.count && ids[i] == end; i++)
             end++;
-        struct run *run = runs->count ? &runs->items[runs->count - 1] : NULL;
-        if (!run || run->first_slot + run->slots != first) {
-            if (!vec_push(runs, (struct run){.first_slot = first}))
-                return fail_memory(error);
-            run = &runs->items[runs->count - 1];
-            memcpy(run->starts, catalog->slots.items[first].starts, sizeof run->starts);
-        }
+        struct run *run = run_before(runs, &catalog->slots.items[first], first);
+        if (!run)
+            return fail_memory(error);
         const uint32_t *ends =
             end < catalog->slots.count ? catalog->slots.items[end].starts : catalog->sizes;
         run->slots = end - run->first_slot;

@@ -29,6 +29,9 @@ struct run {
 
 typedef VEC(struct run) run_vec;
 
+// Appends one slot. False if there is no memory.
+bool runs_add_slot(run_vec *runs, const struct slot *slot, uint32_t id);
+
 struct catalog {
     pthread_rwlock_t lock; // guards the rest, for as long as inputs are read
     // Whether a thread is placing a batch, by its first hash. They also keep the lock, on which
@@ -69,6 +72,10 @@ void placer_free(struct placer *placer, struct catalog *catalog);
 // Finds or adds the slot of each function, and appends them to `runs`. Thread-safe.
 bool catalog_place(struct catalog *catalog, struct placer *placer, const struct function *functions,
                    size_t count, enum name_hashes name_hashes, run_vec *runs, struct error *error);
+
+// Between these two, the slots stay where they are. Thread-safe.
+const struct slot *catalog_hold_slots(struct catalog *catalog);
+void catalog_release_slots(struct catalog *catalog);
 
 // Roughly the memory that it holds. Thread-safe.
 size_t catalog_bytes(struct catalog *catalog);

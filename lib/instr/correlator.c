@@ -166,6 +166,13 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp((*(struct binary *const *)a)->path, (*(struct binary *const *)b)->path);
 }
 
+static bool lacks_bitmaps(const struct binary *binary) {
+    VEC_FOR (probe, &binary->probes)
+        if (probe->bitmap_size)
+            return false;
+    return binary->probes.count && binary->bitmaps.size;
+}
+
 void correlator_complain(struct correlator *correlator, uint64_t limit, struct remarks *remarks) {
     // Those from directories were loaded in whatever order the threads asked.
     size_t found = correlator->binaries.count - correlator->named;
@@ -174,10 +181,10 @@ void correlator_complain(struct correlator *correlator, uint64_t limit, struct r
               compare_paths);
     VEC_FOR (binary, &correlator->binaries) {
         binary_complain(*binary, limit, remarks);
-        if ((*binary)->probes.count && (*binary)->bitmaps.size)
+        if (lacks_bitmaps(*binary))
             remarks_add(remarks, REMARK_WARNING,
                         "%s: debug info does not describe MC/DC bitmaps, so they are left out: "
-                        "build with -profile-correlate=binary to keep them",
+                        "build with Clang 23 or -profile-correlate=binary to keep them",
                         (*binary)->path);
     }
 }

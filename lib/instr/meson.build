@@ -2,9 +2,11 @@ core_sources += files(
   'binary_ids.c',
   'catalog.c',
   'chain_order.c',
+  'common_sums.c',
   'conflicts.c',
   'context.c',
   'correlator.c',
+  'digests.c',
   'indexed_reader.c',
   'indexed_stretch.c',
   'indexed_writer.c',
@@ -19,7 +21,9 @@ core_sources += files(
   'raw_layout.c',
   'raw_match.c',
   'raw_reader.c',
+  'raw_repeats.c',
   'reader.c',
+  'site_order.c',
   'stage.c',
   'sums.c',
   'symbols.c',
@@ -28,6 +32,7 @@ core_sources += files(
   'traces.c',
   'value_blob.c',
   'versions.c',
+  'wild_counters.c',
 )
 
 libelf = dependency('libelf', required: get_option('correlation'))

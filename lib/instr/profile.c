@@ -1,14 +1,14 @@
 #include "instr/profile.h"
 
 #include "instr/conflicts.h"
+#include "instr/site_order.h"
 
 // What one task learns from its names.
 struct survey {
     size_t kept; // names, moved to the front of the task's range
     size_t filtered;
-    bool has_long_hash, has_packed_hash, has_bitmaps, has_vtable_sites;
-    unsigned digest_count;
-    uint64_t digests[ENOUGH_DIGESTS];
+    bool has_bitmaps, has_vtable_sites;
+    struct digest_tally digests;
     VEC(uint32_t) overflowed; // slots
 };
 
@@ -37,34 +37,6 @@ static bool group_values(struct profile *profile, value_vec *values, size_t site
     return true;
 }
 
-static int compare_identities(const void *left, const void *right) {
-    const struct value *a = left, *b = right;
-    return a->value != b->value ? COMPARE(a->value, b->value)
-                                : COMPARE(a->unknown_rank, b->unknown_rank);
-}
-
-static int compare_counts(const void *left, const void *right) {
-    const struct value *a = left, *b = right;
-    return a->count != b->count ? COMPARE(b->count, a->count) : compare_identities(a, b);
-}
-
-// Orders and cuts one site, and returns how many values stay. Equal ones come from folded shapes.
-static size_t settle_site(struct value *values, size_t count, bool *overflowed) {
-    if (count > 1)
-        qsort(values, count, sizeof *values, compare_identities);
-    size_t distinct = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (distinct && compare_identities(&values[distinct - 1], &values[i]) == 0)
-            value_add(&values[distinct - 1], &values[i], 1);
-        else
-            values[distinct++] = values[i];
-        *overflowed |= values[distinct - 1].overflowed;
-    }
-    if (distinct > 1)
-        qsort(values, distinct, sizeof *values, compare_counts);
-    return MIN(distinct, MAX_SITE_VALUES);
-}
-
 static void settle_values(struct profile *profile, const struct slot *slot, bool *overflowed) {
     const uint32_t *starts = profile->value_starts + slot->starts[SPACE_SITES];
     struct value *values = profile->totals->values.items;
@@ -73,7 +45,7 @@ static void settle_values(struct profile *profile, const struct slot *slot, bool
         if (starts[site] == starts[site + 1])
             continue;
         size_t kept =
-            settle_site(values + starts[site], starts[site + 1] - starts[site], overflowed);
+            site_settle(values + starts[site], starts[site + 1] - starts[site], overflowed);
         memmove(values + end, values + starts[site], kept * sizeof *values);
         end += kept;
     }
@@ -96,24 +68,24 @@ static bool settle_record(struct profile *profile, const struct slot *slot, bool
     return has_run;
 }
 
-// Clang packs up to ten 6-bit codes, each 1 to 32, into a front-end hash, and takes a digest for a
-// larger function. With all ten fields in use, one outside that range gives a digest away.
-static bool is_digest(uint64_t hash) {
-    enum { CODES = 10, CODE_BITS = 6, LAST_CODE = 32 };
-    if (!(hash >> (CODES - 1) * CODE_BITS))
-        return false;
-    for (int i = 0; i < CODES; i++, hash >>= CODE_BITS)
-        if ((hash & ((1 << CODE_BITS) - 1)) - 1 >= LAST_CODE)
+// Records ascend by hash, so one walk along the short ones serves each run of long ones.
+static bool has_twin_digests(const struct profile *profile, uint32_t first) {
+    const struct slot *slots = profile->slots;
+    uint32_t twin = first;
+    uint64_t last = 0;
+    NAME_RECORDS_FOR (id, profile, first) {
+        if (hash_sort_of(&slots[id].function) != HASH_LONG_DIGEST)
+            continue;
+        uint64_t shortened = slots[id].function.hash & SHORT_DIGEST_MASK;
+        twin = shortened < last ? first : twin;
+        last = shortened;
+        while (slots[twin].function.hash < shortened)
+            twin = profile->next_of_name[twin];
+        if (slots[twin].function.hash == shortened &&
+            hash_sort_of(&slots[twin].function) == HASH_SHORT_DIGEST)
             return true;
+    }
     return false;
-}
-
-static void note_digest(struct survey *survey, uint64_t digest) {
-    for (unsigned i = 0; i < survey->digest_count; i++)
-        if (survey->digests[i] == digest)
-            return;
-    if (survey->digest_count < ENOUGH_DIGESTS)
-        survey->digests[survey->digest_count++] = digest;
 }
 
 // Says whether any record of the name ran.
@@ -124,11 +96,11 @@ static bool settle_name(struct profile *profile, uint32_t first, struct survey *
         bool overflowed = false;
         ran |= settle_record(profile, slot, &overflowed);
         *ok &= !overflowed || vec_push(&survey->overflowed, id);
-        survey->has_long_hash |= slot->function.hash >> 60 != 0;
-        survey->has_packed_hash |= slot->function.hash && slot->function.hash <= UINT32_MAX;
-        if (survey->digest_count < ENOUGH_DIGESTS && is_digest(slot->function.hash))
-            note_digest(survey, slot->function.hash);
+        if (!(profile->flags & FLAG_IR))
+            digest_tally_add(&survey->digests, &slot->function);
     }
+    if (!(profile->flags & FLAG_IR) && profile->next_of_name[first] != NO_SLOT)
+        survey->digests.has_twins |= has_twin_digests(profile, first);
     return ran;
 }
 
@@ -173,12 +145,9 @@ static void gather_surveys(struct finisher *finisher, const struct sums *sums,
                 survey->kept * sizeof *finisher->names);
         all.kept += survey->kept;
         all.filtered += survey->filtered;
-        profile->has_long_hash |= survey->has_long_hash;
-        profile->has_packed_hash |= survey->has_packed_hash;
         profile->has_bitmaps |= survey->has_bitmaps;
         profile->has_vtable_sites |= survey->has_vtable_sites;
-        for (unsigned i = 0; i < survey->digest_count; i++)
-            note_digest(&all, survey->digests[i]);
+        digest_tally_absorb(&profile->digests, &survey->digests);
         VEC_FOR (id, &survey->overflowed)
             remarks_add_finding(remarks,
                                 (struct finding){function_name(&profile->slots[*id].function),
@@ -188,7 +157,6 @@ static void gather_surveys(struct finisher *finisher, const struct sums *sums,
     if (name_patterns_given(&finisher->selection->patterns))
         remarks_add_filtered(remarks, all.filtered, profile->name_count);
     profile->name_count = all.kept;
-    profile->digests = all.digest_count;
 }
 
 bool profile_finish(struct profile *profile, struct catalog *catalog, struct context *context,

@@ -19,15 +19,10 @@ struct profile {
     const struct strset *binary_ids, *vtable_names;
     const struct traces *traces;
 
-    // About the hashes of all records that were read, written or not.
-    bool has_long_hash;   // 2^60 or more
-    bool has_packed_hash; // so small that it is Clang's: rustc's all look like digests
-    unsigned digests;     // distinct ones that cannot be packed codes, up to ENOUGH_DIGESTS
+    struct digest_tally digests; // of all records that were read, written or not
     // About the records that are written.
     bool has_bitmaps, has_vtable_sites;
 };
-
-enum { ENOUGH_DIGESTS = 4 };
 
 struct selection {
     bool is_sparse; // leave out functions that never ran

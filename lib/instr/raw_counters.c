@@ -1,12 +1,6 @@
 #include "instr/raw_counters.h"
 
 #include "base/simd.h"
-#include "instr/damage.h"
-
-#include <inttypes.h>
-
-// No program counts this far, so a larger counter is damage.
-#define MAX_RAW_COUNT (UINT64_C(1) << 56)
 
 // Returns the OR of the counts, which is at least the largest.
 SIMD_BODY uint64_t decode_counters_body(uint64_t *restrict counts, const char *restrict bytes,
@@ -30,19 +24,9 @@ SIMD_DISPATCH(static, uint64_t, decode_counters,
               (uint64_t * counts, const char *bytes, size_t count, unsigned width, bool swap),
               (counts, bytes, count, width, swap))
 
-static bool check_counts(const uint64_t *counts, size_t count, uint64_t offset,
-                         struct error *error) {
-    for (size_t i = 0; i < count; i++)
-        if (counts[i] > MAX_RAW_COUNT)
-            return fail_at_offset(
-                error, offset + 8 * i,
-                "excessively large counter value suggests corrupted profile data: %" PRIu64,
-                counts[i]);
-    return true;
-}
-
 static bool read_counters(const struct raw_header *header, const struct raw_copy *copy,
-                          struct source *source, uint64_t *counts, struct error *error) {
+                          struct source *source, count_vec *counts, struct wild_counter *wild,
+                          struct error *error) {
     unsigned width = header->counter_size;
     for (size_t done = 0, count; done < copy->count; done += count) {
         uint64_t offset = header->counters.offset + copy->from + (uint64_t)done * width;
@@ -50,10 +34,13 @@ static bool read_counters(const struct raw_header *header, const struct raw_copy
         if (!source_view(source, offset, width, &view, error))
             return false;
         count = MIN(width == 1 ? view.size : view.size / 8, copy->count - done);
-        uint64_t *to = counts + copy->to + done;
-        if (decode_counters(to, view.data, count, width, header->record.swap) > MAX_RAW_COUNT &&
-            !check_counts(to, count, offset, error))
-            return false;
+        size_t first = counts->count + copy->to + done;
+        uint64_t *to = counts->items + first;
+        if (decode_counters(to, view.data, count, width, header->record.swap) <= MAX_RAW_COUNT)
+            continue;
+        for (size_t i = 0; i < count && !wild->count; i++)
+            if (to[i] > MAX_RAW_COUNT)
+                *wild = (struct wild_counter){to[i], offset + 8 * i, first + i};
     }
     return true;
 }
@@ -73,15 +60,14 @@ static bool read_timestamp(const struct raw_layout *layout, const struct raw_hea
 
 bool raw_counters_read(const struct raw_layout *layout, const struct raw_header *header,
                        struct source *source, struct payload *payload, timestamp_vec *timestamps,
-                       struct error *error) {
+                       struct wild_counter *wild, struct error *error) {
     if (!vec_reserve(&payload->counts, layout->counters) ||
         !vec_reserve(&payload->bitmaps, layout->bitmap_bytes))
         return fail_memory(error);
     bool is_temporal = header->version_word & FLAG_TEMPORAL;
     VEC_FOR (copy, &layout->counter_copies)
         if ((is_temporal && !read_timestamp(layout, header, copy, source, timestamps, error)) ||
-            !read_counters(header, copy, source, payload->counts.items + payload->counts.count,
-                           error))
+            !read_counters(header, copy, source, &payload->counts, wild, error))
             return false;
     VEC_FOR (copy, &layout->bitmap_copies)
         if (!source_copy(source, header->bitmaps.offset + copy->from, copy->count,

@@ -99,9 +99,13 @@ static void place_sections(struct raw_header *header, const uint64_t fields[HEAD
     header->values_offset = end;
 }
 
+bool raw_is_magic(const char *bytes) {
+    return format_detect((struct str){bytes, sizeof(uint64_t)}) == FORMAT_RAW;
+}
+
 static bool header_is_cut(uint64_t offset, struct error *error) {
     return fail_at_offset(error, offset,
-                          offset ? MALFORMED "not enough space for another header"
+                          offset ? MALFORMED NO_SPACE_FOR_HEADER
                                  : BAD_HEADER "the file ends within it");
 }
 

@@ -60,6 +60,16 @@ static inline uint64_t raw_wrap(const struct raw_record_format *format, uint64_t
     return format->pointer_size == 8 ? difference : (uint32_t)difference;
 }
 
+// Where in its section a pointer of the record at `index` leads. `delta` is the header's for it.
+static inline uint64_t raw_offset(const struct raw_header *header, size_t index, uint64_t pointer,
+                                  uint64_t delta) {
+    const struct raw_record_format *format = &header->record;
+    return raw_wrap(format, pointer + (format->is_relative ? index * format->size : 0) - delta);
+}
+
+// Whether eight bytes are the magic of a raw profile.
+bool raw_is_magic(const char *bytes);
+
 // A function, and where its counters and its bitmap are.
 struct raw_entry {
     struct function *function;

@@ -111,6 +111,17 @@ static struct function *next_function(struct raw_layout *layout) {
     return &layout->functions.items[layout->functions.count];
 }
 
+static inline bool add_sites(struct raw_layout *layout, const struct shape *shape, bool is_repeat) {
+    if (!shape_sites(shape))
+        return true;
+    struct site_counts sites = {.is_repeat = is_repeat};
+    memcpy(sites.of_kind, shape->sites, sizeof sites.of_kind);
+    layout->site_count += shape_sites(shape);
+    layout->has_call_sites |= shape->sites[VALUE_CALL_TARGET] > 0;
+    layout->has_vtable_sites |= shape->sites[VALUE_VTABLE] > 0;
+    return vec_push(&layout->sites, sites);
+}
+
 // The entry is for the next function, with offsets in the sections. `place` is for errors.
 static inline bool add_entry(struct raw_layout *layout, const struct raw_entry *entry,
                              uint64_t place, struct error *error) {
@@ -126,7 +137,8 @@ static inline bool add_entry(struct raw_layout *layout, const struct raw_entry *
         return false;
     shape->counters -= timestamp;
     struct raw_copy counters = {entry->counters + (uint64_t)timestamp * width, layout->counters,
-                                shape->counters, (uint32_t)layout->functions.count};
+                                shape->counters,
+                                (uint32_t)(layout->functions.count + layout->repeats)};
     if (!grow_total(&layout->counters, shape->counters, header->counters.size / width, place,
                     error))
         return false;
@@ -141,33 +153,31 @@ static inline bool add_entry(struct raw_layout *layout, const struct raw_entry *
             return false;
         ok = ok && add_copy(&layout->bitmap_copies, bitmap, 1, true);
     }
-    if (shape_sites(shape)) {
-        struct site_counts sites;
-        memcpy(sites.of_kind, shape->sites, sizeof sites.of_kind);
-        ok = ok && vec_push(&layout->sites, sites);
-        layout->site_count += shape_sites(shape);
-        layout->has_call_sites |= shape->sites[VALUE_CALL_TARGET] > 0;
-        layout->has_vtable_sites |= shape->sites[VALUE_VTABLE] > 0;
-    }
     layout->functions.count++;
-    return ok || fail_memory(error);
+    return (ok && add_sites(layout, shape, false)) || fail_memory(error);
 }
 
-static bool add_own_records(struct raw_layout *layout, struct error *error) {
+static bool add_own_records(struct raw_layout *layout, bool drops_repeats, struct error *error) {
     const struct raw_header *header = &layout->header;
     const struct raw_record_format *format = &header->record;
-    if (!vec_reserve(&layout->functions, header->record_count))
-        return fail_memory(error);
-    for (size_t at = 0; at < header->records.size; at += format->size) {
+    record_vec repeats = {0};
+    bool ok = (vec_reserve(&layout->functions, header->record_count) &&
+               (!drops_repeats || raw_repeats_find(header, layout->records, &repeats))) ||
+              fail_memory(error);
+    for (size_t i = 0; ok && i < header->record_count; i++) {
         struct raw_entry entry =
-            raw_record_read(format, layout->records + at, next_function(layout));
-        uint64_t base = format->is_relative ? at : 0;
-        entry.counters = raw_wrap(format, entry.counters + base - header->counters_delta);
-        entry.bitmap = raw_wrap(format, entry.bitmap + base - header->bitmap_delta);
-        if (!add_entry(layout, &entry, header->records.offset + at, error))
-            return false;
+            raw_record_read(format, layout->records + i * format->size, next_function(layout));
+        entry.counters = raw_offset(header, i, entry.counters, header->counters_delta);
+        entry.bitmap = raw_offset(header, i, entry.bitmap, header->bitmap_delta);
+        if (layout->repeats < repeats.count && repeats.items[layout->repeats] == i) {
+            layout->repeats++;
+            ok = add_sites(layout, &entry.function->shape, true) || fail_memory(error);
+        } else {
+            ok = add_entry(layout, &entry, header->records.offset + i * format->size, error);
+        }
     }
-    return true;
+    vec_free(&repeats);
+    return ok;
 }
 
 // A binary describes an inline function once for each object file that defined it, but the linker
@@ -201,11 +211,12 @@ static bool add_binary_functions(struct raw_layout *layout, struct error *error)
     }
     for (size_t i = 0; ok && i < binary->probes.count; i++) {
         const struct probe *probe = &binary->probes.items[i];
-        struct raw_entry entry = {next_function(layout), .counters = probe->counters_address};
+        struct raw_entry entry = {next_function(layout), probe->counters_address,
+                                  probe->bitmap_address};
         *entry.function = (struct function){probe->name.data,
                                             probe->name_hash,
                                             probe->hash,
-                                            {.counters = probe->counters},
+                                            {probe->counters, .bitmap_size = probe->bitmap_size},
                                             (uint32_t)probe->name.size};
         ok = add_described(layout, entry, is_claimed, error);
     }
@@ -221,32 +232,44 @@ static uint32_t first_with_hash(const struct table *index, const struct function
     return NO_SLOT;
 }
 
+// A block has the names of one object file. `census` may be NULL.
 static void offer_names(const struct name_block *block, const struct table *index,
-                        struct function *functions) {
+                        struct function *functions, struct digest_census *census) {
     for (size_t i = 0; i < block->names.count; i++) {
         if (i + PREFETCH_DISTANCE < block->names.count)
             table_prefetch(index, block->hashes[i + PREFETCH_DISTANCE]);
         uint32_t id = first_with_hash(index, functions, block->hashes[i]);
-        if (id != NO_SLOT && !functions[id].name) {
-            functions[id].name = block->names.items[i].data;
-            functions[id].name_size = (uint32_t)block->names.items[i].size;
-        }
+        if (id == NO_SLOT || functions[id].name)
+            continue;
+        functions[id].name = block->names.items[i].data;
+        functions[id].name_size = (uint32_t)block->names.items[i].size;
+        if (census)
+            digest_census_add(census, &functions[id]);
     }
+    if (census)
+        digest_census_end_group(census, true);
 }
 
 // Records refer to names by hash. Names can far outnumber them, so it is records that are indexed.
-static bool attach_names(struct raw_layout *layout, struct error *error) {
+static bool attach_names(struct raw_layout *layout, struct digest_census *census,
+                         struct error *error) {
     struct function *functions = layout->functions.items;
     size_t count = layout->functions.count;
     struct table index = {0};
     if (!table_reserve(&index, count))
         return fail_memory(error);
-    for (size_t i = 0; i < count; i++)
+    // Those from debug info have their names, and so meet the census here.
+    for (size_t i = 0; i < count; i++) {
         if (first_with_hash(&index, functions, functions[i].name_hash) == NO_SLOT)
             table_insert(&index, functions[i].name_hash, (uint32_t)i);
+        if (census && functions[i].name)
+            digest_census_add(census, &functions[i]);
+    }
+    if (census)
+        digest_census_end_group(census, false);
     for (size_t i = 0; i < COUNT_OF(layout->name_sections); i++)
         VEC_FOR (block, &layout->name_sections[i].blocks)
-            offer_names(*block, &index, functions);
+            offer_names(*block, &index, functions, census);
 
     size_t named = 0;
     for (; named < count; named++) {
@@ -259,7 +282,11 @@ static bool attach_names(struct raw_layout *layout, struct error *error) {
             break;
         function->name = twin->name;
         function->name_size = twin->name_size;
+        if (census)
+            digest_census_add(census, function);
     }
+    if (census)
+        digest_census_end_group(census, false);
     table_free(&index);
     const struct raw_header *header = &layout->header;
     return named == count ||
@@ -286,7 +313,10 @@ static bool load_names(struct raw_layout *layout, const struct reader_options *o
         return false;
     }
     layout->shared_nanoseconds = clock_nanoseconds() - start;
-    return attach_names(layout, error);
+    struct digest_census census = {0};
+    bool wants_census = options->bind && !(header->version_word & FLAG_IR);
+    bool ok = attach_names(layout, wants_census ? &census : NULL, error);
+    return digest_census_finish(&census, &layout->clang) ? ok : fail_memory(error);
 }
 
 static int compare_copies(const void *left, const void *right) {
@@ -304,13 +334,30 @@ static void sort_copies(raw_copy_vec *copies) {
     }
 }
 
+// The copies are sorted. Only a timestamp and its padding may lie between two.
+static bool describes_all_counters(const struct raw_layout *layout) {
+    const struct raw_header *header = &layout->header;
+    uint64_t end = 0, slack = header->counter_size - 1;
+    if (header->version_word & FLAG_TEMPORAL)
+        slack = 2 * TIMESTAMP_SIZE - 1;
+    VEC_FOR (copy, &layout->counter_copies) {
+        if (copy->from > end + slack)
+            return false;
+        end = MAX(end, copy->from + (uint64_t)copy->count * header->counter_size);
+    }
+    return end == header->counters.size;
+}
+
 static bool index_functions(struct raw_layout *layout) {
     const struct raw_header *header = &layout->header;
     if (layout->has_call_sites || header->version_word & FLAG_TEMPORAL) {
-        if (!vec_resize(&layout->name_hashes, layout->functions.count))
+        if (!vec_resize(&layout->name_hashes, layout->functions.count + layout->repeats))
             return false;
-        for (size_t i = 0; i < layout->functions.count; i++)
-            layout->name_hashes.items[i] = layout->functions.items[i].name_hash;
+        for (size_t i = 0; i < layout->name_hashes.count; i++)
+            layout->name_hashes.items[i] =
+                i < header->record_count
+                    ? load_u64(layout->records + i * header->record.size, header->record.swap)
+                    : layout->functions.items[i - layout->repeats].name_hash;
     }
     if (!layout->has_call_sites)
         return true;
@@ -339,7 +386,8 @@ bool raw_layout_decode(struct raw_layout *layout, const struct raw_header *heade
     if (!copy_range(source, header->records, &layout->records, error) ||
         !copy_range(source, header->names, &layout->names, error) ||
         !copy_range(source, header->vtable_names, &layout->vtable_names, error) ||
-        !add_own_records(layout, error) || (binary && !add_binary_functions(layout, error)) ||
+        !add_own_records(layout, options->is_for_sums, error) ||
+        (binary && !add_binary_functions(layout, error)) ||
         !raw_layout_check_sites(layout, header, source, error) ||
         !load_names(layout, options, error))
         return false;
@@ -347,6 +395,8 @@ bool raw_layout_decode(struct raw_layout *layout, const struct raw_header *heade
         return fail_memory(error);
     sort_copies(&layout->counter_copies);
     sort_copies(&layout->bitmap_copies);
+    if (binary && binary->lacks_units && !describes_all_counters(layout))
+        return fail(error, ERROR_DAMAGED, "%s: " UNABLE_TO_CORRELATE MISSING_UNITS, binary->path);
     layout->function_count = layout->functions.count;
     if (!options->bind)
         return true;

@@ -6,6 +6,7 @@
 #include "instr/binary.h"
 #include "instr/name_blocks.h"
 #include "instr/raw_addresses.h"
+#include "instr/raw_repeats.h"
 #include "instr/reader.h"
 
 // A stretch of a section that goes into the payload, where functions are in record order.
@@ -19,6 +20,7 @@ typedef VEC(struct raw_copy) raw_copy_vec;
 
 struct site_counts {
     uint16_t of_kind[VALUE_KINDS];
+    bool is_repeat; // of a record that is left out, whose value data is passed over
 };
 
 enum { MASK_RECORDS = 64, TIMESTAMP_SIZE = 8 };
@@ -36,6 +38,8 @@ struct raw_layout {
     char *mask; // over MASK_RECORDS records at most: the bytes that cannot change between runs
 
     size_t function_count;
+    size_t repeats; // records that are left out
+    struct clang_evidence clang;
     uint32_t counters, bitmap_bytes;
     raw_copy_vec counter_copies, bitmap_copies; // by ascending `from`
     VEC(struct site_counts) sites;              // of each record that has any

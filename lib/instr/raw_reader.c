@@ -8,6 +8,8 @@
 #include "instr/raw_match.h"
 #include "instr/value_blob.h"
 
+#include <inttypes.h>
+
 struct raw_state {
     struct raw_header header; // of the profile in hand
     bool header_is_unread;
@@ -42,6 +44,24 @@ static bool raw_open(struct reader *reader, struct error *error) {
            reader_note_header(reader, state->header.version_word, error);
 }
 
+// What follows a whole profile is another, or a piece of one. Anything else gets LLVM's words for a
+// damaged header, and then the truth.
+static bool check_next_magic(struct reader *reader, struct error *error) {
+    const struct raw_state *state = reader->state;
+    uint64_t left = reader->source->size - state->end;
+    struct str view;
+    if (!source_view(reader->source, state->end, MIN(left, sizeof state->header.magic), &view,
+                     error))
+        return false;
+    if (left >= sizeof state->header.magic
+            ? raw_is_magic(view.data)
+            : memcmp(view.data, &state->header.magic, (size_t)left) == 0)
+        return true;
+    bool could_be_header = left >= state->header.binary_ids.offset - state->header.offset;
+    return fail_at_offset(error, state->end, "%s: " TRAILING_BYTES,
+                          could_be_header ? BAD_MAGIC : MALFORMED NO_SPACE_FOR_HEADER, left);
+}
+
 // Leaves `header_is_unread` false if only zeros remain.
 static bool find_next_profile(struct reader *reader, struct error *error) {
     struct raw_state *state = reader->state;
@@ -55,7 +75,8 @@ static bool find_next_profile(struct reader *reader, struct error *error) {
     if (state->end == reader->source->size)
         return true;
     struct raw_header last = state->header;
-    if (!raw_header_read(reader->source, state->end, &state->header, error))
+    if (!check_next_magic(reader, error) ||
+        !raw_header_read(reader->source, state->end, &state->header, error))
         return false;
     if ((state->end - last.records.offset) % 8 && state->end % 8)
         return fail_at_offset(error, state->end, MALFORMED "insufficient padding");
@@ -108,9 +129,14 @@ static bool read_blob(struct reader *reader, const struct site_counts *expected,
     if (stated <= left && !source_view(reader->source, offset, stated, &view, error))
         return false;
     struct site_counts sites;
-    size_t size;
+    size_t size, values_before = payload->values.count;
+    uint64_t sites_before = payload->sites;
     if (!value_blob_read(view, swap, offset, translation, payload, sites.of_kind, &size, error))
         return false;
+    if (expected->is_repeat) {
+        payload->values.count = values_before;
+        payload->sites = sites_before;
+    }
     state->end += size;
     // Kind by kind, as they were stored: memcmp's wider loads would stall.
     unsigned difference = 0;
@@ -120,15 +146,29 @@ static bool read_blob(struct reader *reader, const struct site_counts *expected,
            fail_at_offset(error, offset, MALFORMED "value data has other sites than its record");
 }
 
+// Continuous mode, and a program that saves its profile from a buffer, write no value data. What
+// comes in its place is the end of the file, zeros, or the next profile.
+static bool opens_value_data(struct str start) {
+    start.size = MIN(start.size, VALUE_BLOB_HEADER_SIZE);
+    return !str_is_zeros(start) &&
+           (start.size < VALUE_BLOB_HEADER_SIZE || !raw_is_magic(start.data));
+}
+
 static bool read_values(struct reader *reader, bool is_own_layout, struct payload *payload,
                         struct error *error) {
     struct raw_state *state = reader->state;
     state->end = state->header.values_offset;
-    if (state->end == reader->source->size) {
+    if (!state->layout->sites.count)
+        return true;
+    struct str start = STR("");
+    uint64_t size = MIN(reader->source->size - state->end, VALUE_BLOB_HEADER_SIZE);
+    if (size && !source_view(reader->source, state->end, size, &start, error))
+        return false;
+    if (!opens_value_data(start)) {
         VEC_FOR (sites, &state->layout->sites)
-            for (enum value_kind kind = 0; kind < VALUE_KINDS; kind++)
+            for (enum value_kind kind = 0; !sites->is_repeat && kind < VALUE_KINDS; kind++)
                 payload->sites += sites->of_kind[kind];
-        reader->facts.lacks_values = state->layout->sites.count > 0;
+        reader->facts.lacks_values = true;
         return true;
     }
     struct value_translation translation;
@@ -157,8 +197,8 @@ static enum match read_through_layout(struct reader *reader, bool is_own_layout,
         return MATCH_FAILED;
     size_t counts = payload->counts.count, bitmaps = payload->bitmaps.count;
     size_t timestamps = state->timestamps.count;
-    // Damaged names are reported before damaged counters, as when the layout is new.
-    bool ok = raw_counters_read(layout, header, source, payload, &state->timestamps, error);
+    struct wild_counter wild = reader->wild;
+    bool ok = raw_counters_read(layout, header, source, payload, &state->timestamps, &wild, error);
     if (!is_own_layout)
         match = raw_match_bytes(layout->names, header->names, source, error);
     ok = ok && match == MATCH_YES && read_vtables(reader, error);
@@ -170,6 +210,7 @@ static enum match read_through_layout(struct reader *reader, bool is_own_layout,
         state->timestamps.count = timestamps;
         return MATCH_NO;
     }
+    reader->wild = wild;
     buffer_put(&reader->vtable_names, buffer_str(&layout->vtable_name_list));
     return ok && match == MATCH_YES && read_values(reader, is_own_layout, payload, error)
                ? MATCH_YES
@@ -244,6 +285,16 @@ static bool read_profile(struct reader *reader, struct payload *payload, struct 
     return read_body(reader, ids, binary, payload, error);
 }
 
+// The profile's counts start at `index` of the payload.
+static bool refuse_wild_counter(const struct reader *reader, size_t index, struct error *error) {
+    const struct raw_state *state = reader->state;
+    const struct function *function = state->layout->functions.items;
+    while ((index += function->shape.counters) <= reader->wild.index)
+        function++;
+    return fail_at_offset(error, reader->wild.offset, WILD_COUNTER "%" PRIu64 ", in %.*s",
+                          reader->wild.count, (int)MIN(function->name_size, 300), function->name);
+}
+
 static enum read_result raw_read(struct reader *reader, struct batch *batch,
                                  struct payload *payload, struct error *error) {
     struct raw_state *state = reader->state;
@@ -255,9 +306,13 @@ static enum read_result raw_read(struct reader *reader, struct batch *batch,
         return ok ? READ_END : READ_FAILED;
     }
     state->header_is_unread = false;
-    if (!read_profile(reader, payload, error))
+    size_t first_count = payload->counts.count;
+    bool must_be_tame = reader->options.is_for_sums && !reader->options.bind;
+    if (!read_profile(reader, payload, error) ||
+        (must_be_tame && reader->wild.count && !refuse_wild_counter(reader, first_count, error)))
         return READ_FAILED;
     const struct raw_layout *layout = state->layout;
+    clang_evidence_add(&reader->facts.clang, layout->clang);
     *batch = (struct batch){layout->functions.items, layout->function_count, NAME_HASHES_RIGHT,
                             reader->options.bind ? &layout->runs : NULL};
     return READ_MORE;

@@ -2,13 +2,13 @@
 
 #include "instr/damage.h"
 
-static bool choose_format(enum format format, const struct reader_format **chosen,
-                          struct error *error) {
+static bool choose_format(struct source *source, enum format format,
+                          const struct reader_format **chosen, struct error *error) {
     *chosen = format == FORMAT_RAW       ? &raw_format
               : format == FORMAT_INDEXED ? &indexed_format
                                          : &text_format;
     if (format == FORMAT_UNKNOWN)
-        return fail_at_offset(error, 0, UNRECOGNIZED);
+        return source_refuse(source, UNRECOGNIZED, error);
     if (format_is_sample(format))
         return fail(error, ERROR_UNSUPPORTED,
                     "this is a sample profile, not an instrumentation profile");
@@ -29,7 +29,7 @@ bool reader_open(struct reader *reader, struct source *source, const struct read
     reader->facts = (struct input_facts){0};
     const struct reader_format *format;
     if (!source_format(source, &reader->facts.format, error) ||
-        !choose_format(reader->facts.format, &format, error))
+        !choose_format(source, reader->facts.format, &format, error))
         return false;
     if (format != reader->format || options->cache != reader->options.cache)
         free_state(reader);
@@ -41,6 +41,7 @@ bool reader_open(struct reader *reader, struct source *source, const struct read
     reader->options = *options;
     reader->version_word = reader->stated_functions = 0;
     reader->stats = (struct stats){0};
+    reader->wild = (struct wild_counter){0};
     reader->batch = (struct batch){0};
     reader->next_function = 0;
     buffer_clear(&reader->vtable_names);

@@ -9,6 +9,7 @@
 #include "base/stats.h"
 #include "base/strset.h"
 #include "instr/catalog.h"
+#include "instr/digests.h"
 #include "instr/traces.h"
 
 enum read_result { READ_MORE, READ_END, READ_FAILED };
@@ -39,10 +40,19 @@ struct reader_options {
     struct correlator *correlator; // has the functions of profiles that hold only counters
     bool skips_correlated;         // without a correlator, pass over their counters and do not fail
     struct strset *mentioned;      // gets the names that a text profile uses as values or in traces
+    // For adding counts up: a raw profile's repeated records come once, and a wild counter is an
+    // error, unless there is a binder, whose owner sees to it.
+    bool is_for_sums;
     // For merging: where raw layouts are shared, and how they are placed.
     struct cache *cache;
     layout_binder *bind;
     void *bind_argument;
+};
+
+// The first in a raw file, if `count` is not 0.
+struct wild_counter {
+    uint64_t count, offset;
+    size_t index; // in the payload
 };
 
 struct reader {
@@ -53,6 +63,7 @@ struct reader {
     struct buffer vtable_names; // each followed by NAME_SEPARATOR
     struct traces traces;
     struct stats stats;
+    struct wild_counter wild;
 
     // For the formats.
     const struct reader_format *format;

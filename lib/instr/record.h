@@ -27,6 +27,9 @@
 #define PSEUDO_WARM (UINT64_MAX - 1)
 #define PSEUDO_HOT UINT64_MAX
 
+// No program counts this far, so a larger counter in a raw profile is wild.
+#define MAX_RAW_COUNT (UINT64_C(1) << 56)
+
 enum value_kind { VALUE_CALL_TARGET, VALUE_MEMOP_SIZE, VALUE_VTABLE, VALUE_KINDS };
 
 enum { MAX_SITES_PER_KIND = UINT16_MAX, MAX_SITE_VALUES = 255 };
@@ -52,7 +55,8 @@ struct value {
     uint32_t site; // a function's sites are numbered in a row, kind after kind
     // Unknown targets are kept apart: 1 for a site's largest, 2 for the next. 0 for other values.
     // Readers set 1 for all of them.
-    uint32_t unknown_rank : 31;
+    uint32_t unknown_rank : 30;
+    uint32_t is_sum : 1; // of several counts
     uint32_t overflowed : 1;
 };
 
@@ -119,7 +123,7 @@ static inline void value_init(struct value *to, enum value_kind kind, uint32_t s
     to->count = count;
     to->site = site;
     to->unknown_rank = !value && kind != VALUE_MEMOP_SIZE;
-    to->overflowed = false;
+    to->is_sum = to->overflowed = false;
 }
 
 struct site {

@@ -2,6 +2,7 @@
 
 #include "base/name_hash.h"
 #include "instr/damage.h"
+#include "instr/wild_counters.h"
 
 // Layouts may take this many times the memory of the functions that they describe.
 enum { LAYOUT_BUDGET_FACTOR = 2 };
@@ -34,6 +35,16 @@ static bool rename_functions(struct stage *stage, struct batch *batch, struct er
     return true;
 }
 
+// Call targets, vtables and traces hold names as hashes. No size of a memory operation equals one.
+static void rename_references(struct stage *stage) {
+    const struct remapping *remapping = stage->setup->remapping;
+    VEC_FOR (value, &stage->payload.values)
+        value->value = remapping_of_hash(remapping, value->value);
+    VEC_FOR (trace, &stage->reader.traces.list)
+        for (size_t i = 0; i < trace->length; i++)
+            trace->name_hashes[i] = remapping_of_hash(remapping, trace->name_hashes[i]);
+}
+
 static bool place(struct stage *stage, struct batch batch, run_vec *runs, struct error *error) {
     if (stage->setup->remapping && !rename_functions(stage, &batch, error))
         return false;
@@ -62,6 +73,7 @@ bool stage_read(struct stage *stage, struct source *source, struct error *error)
     const struct stage_setup *setup = stage->setup;
     struct reader_options options = {.pool = setup->pool,
                                      .correlator = setup->correlator,
+                                     .is_for_sums = true,
                                      .cache = setup->cache,
                                      .bind = bind_layout,
                                      .bind_argument = stage};
@@ -82,7 +94,11 @@ bool stage_read(struct stage *stage, struct source *source, struct error *error)
             return fail_memory(error);
     }
     stage->reader.stats.exclusive_nanoseconds += stage->placer.exclusive_nanoseconds;
-    return result == READ_END;
+    if (result != READ_END)
+        return false;
+    if (setup->remapping)
+        rename_references(stage);
+    return !stage->reader.wild.count || wild_counters_drop(stage, error);
 }
 
 void stage_free(struct stage *stage) {
@@ -91,4 +107,5 @@ void stage_free(struct stage *stage) {
     payload_free(&stage->payload);
     placer_free(&stage->placer, stage->setup->catalog);
     vec_free(&stage->renamed);
+    buffer_free(&stage->flaw);
 }

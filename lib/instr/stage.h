@@ -22,6 +22,7 @@ struct stage {
     struct payload payload; // in the order of the runs
     struct placer placer;
     VEC(struct function) renamed;
+    struct buffer flaw; // what the facts point to
 };
 
 bool stage_read(struct stage *stage, struct source *source, struct error *error);

@@ -9,7 +9,7 @@
       (memset((vec)->items + (vec)->count, fill, ((size) - (vec)->count) * sizeof *(vec)->items), \
        (vec)->count = (size), true)))
 
-static bool reach(struct sums *sums, size_t slots, const uint32_t ends[SPACES]) {
+static bool grow(struct sums *sums, size_t slots, const uint32_t ends[SPACES]) {
     return extend(&sums->first_inputs, slots, 0xff) &&
            extend(&sums->totals.counts, ends[SPACE_COUNTS], 0) &&
            extend(&sums->totals.pseudo_counts, ends[SPACE_PSEUDO_COUNTS], 0) &&
@@ -17,7 +17,7 @@ static bool reach(struct sums *sums, size_t slots, const uint32_t ends[SPACES]) 
 }
 
 bool sums_cover(struct sums *sums, const struct catalog *catalog) {
-    return reach(sums, catalog->slots.count, catalog->sizes);
+    return grow(sums, catalog->slots.count, catalog->sizes);
 }
 
 SIMD_BODY void add_counts(uint64_t *restrict to, const uint64_t *restrict from, size_t count,
@@ -114,7 +114,7 @@ static struct value *rank_unknown_targets(struct value *first, const struct valu
     if (unknown > 1)
         qsort(first, (size_t)(end - first), sizeof *first, compare_unknown);
     for (size_t rank = unknown; rank > 1; rank--)
-        (end - 1 - (unknown - rank))->unknown_rank = rank & INT32_MAX;
+        (end - 1 - (unknown - rank))->unknown_rank = rank & (INT32_MAX >> 1);
     return end;
 }
 
@@ -130,53 +130,75 @@ static void renumber_values(value_vec *values, const struct run *run) {
     }
 }
 
-bool sums_add(struct sums *sums, const run_vec *runs, struct payload *payload, uint64_t weight,
-              uint32_t input) {
-    if (!runs->count)
-        return true;
-    const struct run *last = runs->items;
-    VEC_FOR (run, runs)
-        if (run->first_slot + run->slots > last->first_slot + last->slots)
+struct reach reach_of(const run_vec *runs) {
+    struct reach reach = {.first_slot = NO_SLOT};
+    const struct run *last = NULL;
+    VEC_FOR (run, runs) {
+        reach.first_slot = MIN(reach.first_slot, run->first_slot);
+        reach.slots += run->slots;
+        if (run->first_slot + run->slots > reach.end_slot) {
+            reach.end_slot = run->first_slot + run->slots;
             last = run;
-    uint32_t ends[SPACES];
-    for (enum space space = 0; space < SPACES; space++)
-        ends[space] = last->starts[space] + last->sizes[space];
-    if (!reach(sums, (size_t)last->first_slot + last->slots, ends))
+        }
+    }
+    for (enum space space = 0; last && space < SPACES; space++)
+        reach.ends[space] = last->starts[space] + last->sizes[space];
+    return reach;
+}
+
+bool sums_add_numbers(struct sums *sums, const run_vec *runs, const struct reach *reach,
+                      const struct payload *payload, uint64_t weight, uint32_t input) {
+    if (!grow(sums, reach->end_slot, reach->ends))
         return false;
     add_runs(sums, runs->items, runs->count, payload, weight, input);
+    return true;
+}
+
+bool sums_add_values(struct sums *sums, const run_vec *runs, struct payload *payload,
+                     uint64_t weight) {
     renumber_values(&payload->values, runs->items);
     return add_values(sums, &payload->values, weight);
 }
 
-bool sums_combine(struct sums *into, const struct sums *from) {
-    const struct payload *totals = &from->totals;
+#define swap(a, b)                   \
+    do {                             \
+        __typeof__(a) swapped = (a); \
+        (a) = (b);                   \
+        (b) = swapped;               \
+    } while (0)
+
+// Both add the smaller to the larger, which then need not grow.
+
+void sums_take_numbers(struct sums *into, struct sums *from) {
+    struct payload *totals = &from->totals;
+    if (into->first_inputs.count < from->first_inputs.count) {
+        swap(into->first_inputs, from->first_inputs);
+        swap(into->totals.counts, totals->counts);
+        swap(into->totals.pseudo_counts, totals->pseudo_counts);
+        swap(into->totals.bitmaps, totals->bitmaps);
+    }
     struct run whole = {.sizes = {[SPACE_COUNTS] = (uint32_t)totals->counts.count,
                                   [SPACE_PSEUDO_COUNTS] = (uint32_t)totals->pseudo_counts.count,
                                   [SPACE_BITMAPS] = (uint32_t)totals->bitmaps.count}};
-    if (!reach(into, from->first_inputs.count, whole.sizes))
-        return false;
     add_runs(into, &whole, 1, totals, 1, NO_INPUT);
     uint32_t *restrict first_inputs = into->first_inputs.items;
     for (size_t slot = 0; slot < from->first_inputs.count; slot++)
         first_inputs[slot] = MIN(first_inputs[slot], from->first_inputs.items[slot]);
-    return add_values(into, &totals->values, 1);
+    vec_free(&from->first_inputs);
+    vec_free(&totals->counts);
+    vec_free(&totals->pseudo_counts);
+    vec_free(&totals->bitmaps);
 }
 
-struct mass sums_weigh(const struct sums *sums) {
-    struct exact_sum total = {0};
-    uint64_t nonzero = 0;
-    VEC_FOR (count, &sums->totals.counts) {
-        exact_sum_add(&total, *count);
-        nonzero += *count != 0;
+bool sums_take_values(struct sums *into, struct sums *from) {
+    if (into->totals.values.count < from->totals.values.count) {
+        swap(into->totals.values, from->totals.values);
+        swap(into->value_index, from->value_index);
     }
-    return (struct mass){exact_sum_value(total), nonzero};
-}
-
-void sums_scale(struct sums *sums, double factor) {
-    VEC_FOR (count, &sums->totals.counts)
-        *count = count_scale(*count, factor);
-    VEC_FOR (value, &sums->totals.values)
-        value->count = count_scale(value->count, factor);
+    table_free(&from->value_index);
+    bool ok = add_values(into, &from->totals.values, 1);
+    vec_free(&from->totals.values);
+    return ok;
 }
 
 void sums_free(struct sums *sums) {

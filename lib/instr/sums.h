@@ -5,7 +5,6 @@
 #pragma once
 
 #include "base/input.h"
-#include "base/mass.h"
 #include "instr/catalog.h"
 
 // All zeros is empty. The arrays reach only as far as something has been added.
@@ -15,15 +14,22 @@ struct sums {
     VEC(uint32_t) first_inputs; // by slot: the earliest input that fed it, or NO_INPUT
 };
 
-// Both return false if there is no memory, and then leave the sums unfit for use. Adding uses
-// the payload up.
-bool sums_add(struct sums *sums, const run_vec *runs, struct payload *payload, uint64_t weight,
-              uint32_t input);
-bool sums_combine(struct sums *into, const struct sums *from);
+// What some runs cover.
+struct reach {
+    uint32_t first_slot, end_slot, slots;
+    uint32_t ends[SPACES];
+};
 
-// Of the counters. Scaling applies to values too, and not to pseudo counts.
-struct mass sums_weigh(const struct sums *sums);
-void sums_scale(struct sums *sums, double factor);
+struct reach reach_of(const run_vec *runs);
+
+// These return false if there is no memory, and then leave the sums unfit for use. The numbers are
+// all but the values. Adding values uses those of the payload up, and taking leaves `from` without.
+bool sums_add_numbers(struct sums *sums, const run_vec *runs, const struct reach *reach,
+                      const struct payload *payload, uint64_t weight, uint32_t input);
+bool sums_add_values(struct sums *sums, const run_vec *runs, struct payload *payload,
+                     uint64_t weight);
+void sums_take_numbers(struct sums *into, struct sums *from);
+bool sums_take_values(struct sums *into, struct sums *from);
 
 // Makes the arrays cover the whole catalog.
 bool sums_cover(struct sums *sums, const struct catalog *catalog);
@@ -32,6 +38,7 @@ void sums_free(struct sums *sums);
 // Adds to a value's count, and notes an overflow.
 static inline void value_add(struct value *into, const struct value *from, uint64_t weight) {
     uint64_t added;
+    into->is_sum |= from->is_sum || (into->count && from->count);
     if (__builtin_mul_overflow(from->count, weight, &added) ||
         __builtin_add_overflow(into->count, added, &into->count) || from->overflowed) {
         into->count = UINT64_MAX;

@@ -19,6 +19,7 @@ struct text_state {
     bool has_line;
     bool starved; // a line was wanted that is in the file but not in the window
     value_vec values[VALUE_KINDS];
+    struct digest_census census;
 };
 
 // Makes the next line the one in hand.
@@ -323,6 +324,7 @@ static bool text_open(struct reader *reader, struct error *error) {
     state->end = start.size - state->lines.rest.size;
     state->lines.rest.size = 0;
     state->has_line = false;
+    digest_census_free(&state->census);
     struct payload none = {0};
     do {
         if (!refill(reader, error) || !attempt(reader, read_headers, &none, error))
@@ -342,13 +344,21 @@ static enum read_result text_read(struct reader *reader, struct batch *batch,
     } while (state->has_line && reader->functions.count < BATCH_SIZE);
     *batch = (struct batch){reader->functions.items, reader->functions.count,
                             .name_hashes = NAME_HASHES_ABSENT};
-    return batch->count || state->starved ? READ_MORE : READ_END;
+    if (reader->options.bind && !(reader->facts.flags & FLAG_IR))
+        VEC_FOR (function, &reader->functions)
+            digest_census_add(&state->census, function);
+    if (batch->count || state->starved)
+        return READ_MORE;
+    digest_census_end_group(&state->census, false);
+    bool ok = digest_census_finish(&state->census, &reader->facts.clang) || fail_memory(error);
+    return ok ? READ_END : READ_FAILED;
 }
 
 static void text_free(struct reader *reader) {
     struct text_state *state = reader->state;
     for (enum value_kind kind = 0; kind < VALUE_KINDS; kind++)
         vec_free(&state->values[kind]);
+    digest_census_free(&state->census);
 }
 
 const struct reader_format text_format = {sizeof(struct text_state), text_open, text_read,

@@ -10,6 +10,9 @@ enum {
     PREVIOUS_VERSION = 11,
 };
 
+// A guess gets a note if it is wrong this often.
+#define NOTABLE_CHANCE 1e-3
+
 static uint32_t written_by(unsigned llvm) {
     static const uint8_t versions[] = {5, 5, 6, 7, 7, 7, 8, 9, 10, 11, 12, 12, 12, 13, 14};
     return versions[MIN(llvm - OLDEST_LLVM, COUNT_OF(versions) - 1)];
@@ -21,33 +24,36 @@ static uint32_t asked_by(const struct input_facts *facts) {
         return MAX(facts->version, OLDEST_WRITTEN);
     if (facts->format == FORMAT_TEXT)
         return SETTLED_HASHES;
-    if (facts->version == 4 || (facts->version == 5 && facts->flags & FLAG_IR))
-        return 5;
+    if (facts->version <= 5)
+        return facts->version == 4 || facts->flags & FLAG_IR ? 5 : 6;
     // Raw version 8 may be from LLVM 14, which cannot read an index with binary ids.
     return facts->version <= 8 ? SETTLED_HASHES : facts->version + 2;
 }
 
 struct demands {
     uint32_t version;
-    bool has_ambiguous_input; // raw 10 or text, which both Clang 22 and its forerunners make
+    struct clang_evidence clang; // for Clang 22, only from the inputs that may be an older one's
+    bool states_13;              // by an input's format, which rests on no guess of ours
     bool has_old_bitmaps, has_new_bitmaps;
     uint32_t oldest_scheme, newest_scheme; // of front-end hashes, where an input shows it
 };
 
 static struct demands gather(const struct profile *profile, const struct input *inputs,
                              size_t count) {
-    bool is_front_end = !(profile->flags & FLAG_IR);
-    struct demands demands = {.oldest_scheme = SETTLED_HASHES};
+    bool is_front_end = !(profile->flags & FLAG_IR), has_twins = profile->digests.has_twins;
+    struct demands demands = {.oldest_scheme = SETTLED_HASHES,
+                              .clang = {has_twins, has_twins, has_twins}};
     for (const struct input *input = inputs; input < inputs + count; input++) {
         const struct input_facts *facts = &input->facts;
         if (input->status != INPUT_OK)
             continue;
         uint32_t asked = asked_by(facts);
         bool is_text = facts->format == FORMAT_TEXT, is_raw = facts->format == FORMAT_RAW;
-        if (is_front_end && profile->has_long_hash && !is_raw && asked == INDEXED_SHORT_DIGESTS)
-            asked--;
         demands.version = MAX(demands.version, asked);
-        demands.has_ambiguous_input |= is_text || (is_raw && facts->version == 10);
+        demands.states_13 |= asked >= INDEXED_SHORT_DIGESTS && !input->is_old_output;
+        demands.clang.proves_older |= facts->clang.proves_older;
+        if (is_text || (is_raw && facts->version == 10))
+            clang_evidence_add(&demands.clang, facts->clang);
         demands.has_old_bitmaps |= facts->has_bitmaps && asked == INDEXED_BITMAPS;
         demands.has_new_bitmaps |= facts->has_bitmaps && asked != INDEXED_BITMAPS;
         if (is_front_end && facts->has_records && !is_text && !(is_raw && facts->version == 5)) {
@@ -58,31 +64,69 @@ static struct demands gather(const struct profile *profile, const struct input *
     return demands;
 }
 
-static bool has_short_digests(const struct profile *profile) {
-    return !(profile->flags & FLAG_IR) && !profile->has_long_hash && profile->digests;
+// Whether the short digests could well be those of an older Clang.
+static bool is_doubtful(const struct profile *profile, const struct demands *demands) {
+    const struct digest_tally *digests = &profile->digests;
+    return !demands->clang.proves_22 &&
+           chance_of_short_digests(digests->short_ones, digests->long_ones) >= NOTABLE_CHANCE;
 }
 
-static uint32_t infer(const struct profile *profile, const struct demands *demands,
-                      struct remarks *remarks) {
+static uint32_t infer(const struct profile *profile, const struct demands *demands) {
     uint32_t version = demands->version ? demands->version : FOR_NO_INPUT;
     if (profile->flags & FLAG_TEMPORAL)
         version = MAX(version, INDEXED_TRACES);
     if (profile->has_vtable_sites || (profile->has_bitmaps && demands->has_new_bitmaps))
         version = MAX(version, INDEXED_VTABLES);
-    if (version >= INDEXED_SHORT_DIGESTS || !demands->has_ambiguous_input ||
-        !has_short_digests(profile))
-        return version;
-    if (profile->digests < ENOUGH_DIGESTS && remarks)
+    return demands->clang.suggests_22 ? MAX(version, INDEXED_SHORT_DIGESTS) : version;
+}
+
+// The version of an output that is updated may be an earlier round's guess.
+static void explain_choice(const struct profile *profile, const struct demands *demands,
+                           uint32_t version, struct remarks *remarks) {
+    if (version == INDEXED_SHORT_DIGESTS && !demands->states_13 && profile->digests.short_ones &&
+        is_doubtful(profile, demands))
         remarks_add(remarks, REMARK_NOTE,
                     "the function hashes look like those of Clang 22 or later, so this is indexed "
                     "version %d; if your compiler refuses it, give its release with --for-llvm",
                     INDEXED_SHORT_DIGESTS);
-    return INDEXED_SHORT_DIGESTS;
+    if (version < INDEXED_BINARY_IDS && profile->binary_ids->strings.count > 1)
+        remarks_add(remarks, REMARK_NOTE,
+                    "indexed version %u has no room for the build ids of these %zu binaries, by "
+                    "which llvm-cov finds them; to keep them for LLVM 16 or later, give its "
+                    "release with --for-llvm",
+                    version, profile->binary_ids->strings.count);
+}
+
+static size_t count_older_digests(const struct digest_tally *digests,
+                                  const struct demands *demands) {
+    bool has_only_clang = !digests->has_rust && (digests->has_packed_hash || digests->short_ones);
+    return has_only_clang || demands->clang.proves_older ? digests->long_ones
+                                                         : digests->long_ones_of_clang;
+}
+
+static void warn_of_ignored_digests(const struct profile *profile, const struct demands *demands,
+                                    uint32_t version, unsigned llvm, struct remarks *remarks) {
+    const struct digest_tally *digests = &profile->digests;
+    size_t older = count_older_digests(digests, demands);
+    if (version >= INDEXED_SHORT_DIGESTS && older)
+        remarks_add(
+            remarks, REMARK_WARNING,
+            "indexed version %u implies the front-end hashes of Clang 22, but %zu %s older: "
+            "Clang would ignore those counts; for an older Clang, give its release with "
+            "--for-llvm",
+            version, older, older > 1 ? "functions' hashes are" : "function's hash is");
+    // Whoever names an older release knows better than a doubtful guess.
+    bool is_of_22 = !is_doubtful(profile, demands) || (demands->clang.suggests_22 && !llvm);
+    bool asks_for_13 = infer(profile, demands) >= INDEXED_SHORT_DIGESTS;
+    if (version < INDEXED_SHORT_DIGESTS && asks_for_13 && digests->short_ones && is_of_22)
+        remarks_add(remarks, REMARK_WARNING,
+                    "indexed version %u implies the front-end hashes of Clang 21 or older, but "
+                    "these look like Clang 22's: Clang would ignore the larger functions",
+                    version);
 }
 
 static void warn_of_losses(const struct profile *profile, const struct demands *demands,
                            uint32_t version, unsigned llvm, struct remarks *remarks) {
-    bool is_front_end = !(profile->flags & FLAG_IR);
     uint32_t scheme = MIN(version, SETTLED_HASHES);
     bool has_vtables = profile->has_vtable_sites || profile->vtable_names->strings.count;
     const struct {
@@ -103,14 +147,6 @@ static void warn_of_losses(const struct profile *profile, const struct demands *
              (demands->oldest_scheme < scheme || demands->newest_scheme > scheme),
          "implies other front-end function hashes than some inputs have: Clang would ignore or "
          "misread those functions"},
-        {is_front_end && profile->has_long_hash && profile->has_packed_hash &&
-             version >= INDEXED_SHORT_DIGESTS,
-         "implies the front-end hashes of Clang 22, but some are older: Clang would ignore those "
-         "larger functions"},
-        {has_short_digests(profile) && demands->has_ambiguous_input &&
-             version < INDEXED_SHORT_DIGESTS && (!llvm || profile->digests == ENOUGH_DIGESTS),
-         "implies the front-end hashes of Clang 21 or older, but these look like Clang 22's: Clang "
-         "would ignore the larger functions"},
     };
     for (size_t i = 0; i < COUNT_OF(losses); i++)
         if (losses[i].applies)
@@ -133,11 +169,12 @@ static void warn_of_losses(const struct profile *profile, const struct demands *
 uint32_t version_choose(const struct profile *profile, const struct input *inputs, size_t count,
                         const struct version_request *request, struct remarks *remarks) {
     struct demands demands = gather(profile, inputs, count);
-    uint32_t version = request->llvm
-                           ? written_by(request->llvm)
-                           : infer(profile, &demands, request->wants_previous ? NULL : remarks);
+    uint32_t version = request->llvm ? written_by(request->llvm) : infer(profile, &demands);
     if (request->wants_previous)
         version = MIN(version, PREVIOUS_VERSION);
+    if (!request->llvm)
+        explain_choice(profile, &demands, version, remarks);
+    warn_of_ignored_digests(profile, &demands, version, request->llvm, remarks);
     warn_of_losses(profile, &demands, version, request->llvm, remarks);
     return version;
 }

@@ -26,16 +26,15 @@ struct family {
     // of kind ERROR_RESOURCES ends the merge; any other makes the input a bad one.
     bool (*read)(void *context, struct source *source, struct input_facts *facts,
                  struct stats *stats, struct error *error);
-    // These two fail only for lack of memory, which ends the merge. Neither the order of commits
+    // These three fail only for lack of memory, which ends the merge. Neither the order of commits
     // nor that of combining may show in the result. The pool's threads may combine several pairs
-    // at once.
+    // at once. Combining leaves `from` empty, and fit for more inputs.
     bool (*commit)(void *context, uint32_t input, uint64_t weight);
     bool (*combine)(void *into, void *from);
-    // Ends the adding to a context, before any of the calls below. It fails likewise, and may be
-    // NULL.
-    bool (*seal)(void *context);
-    // For shares: the counts that a context holds, and count_scale applied to each of them.
-    struct mass (*weigh)(const void *context);
+    // For shares. The context has had all others combined into it, and takes no more inputs.
+    bool (*set_aside)(void *context);
+    // Of such a context: the sum of count_scale over its counts, and that applied to each.
+    double (*weigh)(const void *context, double factor);
     void (*scale)(void *context, double factor);
 
     // Makes the result out of the one context that is left, which lasts as long as the result.

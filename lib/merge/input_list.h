@@ -50,6 +50,7 @@ struct expansion {
     const char *const *own_files; // of the command, such as its report: walks pass over them
     size_t own_file_count;
     bool keeps_aliases;   // list the further names that a walk finds for a file, with weight 0
+    bool expects_emptied; // a directory without inputs is no empty input
     bool excuses_missing; // a named path that does not exist is skipped, and a glob may match
                           // nothing
 

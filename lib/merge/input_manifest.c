@@ -140,7 +140,7 @@ static bool add_entries(struct input_list *list, const char *name, const struct 
 bool input_list_add_manifest(struct input_list *list, const char *path, struct error *error) {
     struct buffer text = {0};
     struct manifest manifest = {0};
-    bool ok = file_read_all(path, &text, error) &&
+    bool ok = file_read_all(path, MAX_MANIFEST_MIB, &text, error) &&
               manifest_parse(&manifest, buffer_str(&text), path, error) &&
               add_entries(list, path, &manifest, error);
     manifest_free(&manifest);

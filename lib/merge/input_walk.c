@@ -162,18 +162,35 @@ static bool add_unreachable(struct walker *walker, struct input input, int failu
     bool is_excused = failure == ENOENT && walker->expansion->excuses_missing;
     input.status = is_excused ? INPUT_SKIPPED : INPUT_BAD;
     input.reason = is_excused ? "an earlier run of this command has merged and removed it"
-                              : arena_copy(&walker->list->paths, str_from(strerror(failure)));
+                   : path_is_stray_pattern(input.path, failure)
+                       ? NO_SUCH_PATTERN
+                       : arena_copy(&walker->list->paths, str_from(strerror(failure)));
     return (input.reason && vec_push(&walker->found, input)) || fail_memory(error);
+}
+
+// One without inputs may be a shard that was lost.
+static bool add_directory(struct walker *walker, struct input directory,
+                          const struct sighting *sighting, struct error *error) {
+    size_t before = walker->found.count;
+    if (!walk(walker, &directory, sighting, error))
+        return false;
+    if (walker->found.count > before || walker->expansion->expects_emptied)
+        return true;
+    directory.is_directory = true;
+    directory.size = 0;
+    directory.status = INPUT_EMPTY;
+    directory.reason = "the directory holds no input";
+    return vec_push(&walker->found, directory) || fail_memory(error);
 }
 
 static bool add_named(struct walker *walker, const struct input *input,
                       const struct sighting *sighting, struct error *error) {
+    if (!sighting->failure && S_ISDIR(sighting->mode))
+        return add_directory(walker, *input, sighting, error);
     if (input->was_matched)
         return walk(walker, input, sighting, error);
     if (sighting->failure)
         return add_unreachable(walker, *input, sighting->failure, error);
-    if (S_ISDIR(sighting->mode))
-        return walk(walker, input, sighting, error);
     bool is_new = true;
     if (S_ISFIFO(sighting->mode) && !note(&walker->streams, &sighting->identity, &is_new, error))
         return false;

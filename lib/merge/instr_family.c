@@ -11,6 +11,7 @@ enum { FIRST_CACHE_BUDGET = 16 << 20 };
 struct shared {
     const struct merge_options *options;
     struct catalog catalog;
+    struct common_sums common;
     struct stage_setup setup;
     struct instr_result result;
 };
@@ -19,6 +20,7 @@ static void destroy(void *argument) {
     struct shared *shared = argument;
     profile_free(&shared->result.profile);
     cache_destroy(shared->setup.cache);
+    common_sums_deinit(&shared->common);
     catalog_deinit(&shared->catalog);
     free(shared);
 }
@@ -29,6 +31,7 @@ static void *create(const struct merge_options *options, struct pool *pool) {
         return NULL;
     shared->options = options;
     catalog_init(&shared->catalog);
+    common_sums_init(&shared->common);
     shared->setup = (struct stage_setup){&shared->catalog, cache_create(FIRST_CACHE_BUDGET), pool,
                                          options->instr.correlator, options->remapping};
     if (shared->setup.cache)
@@ -43,6 +46,7 @@ static void *context_create(void *argument) {
     if (context) {
         context->trace_limits = shared->options->instr.traces;
         context->keeps_vtable_names = shared->options->instr.keeps_vtable_names;
+        context->common = &shared->common;
         context->stage.setup = &shared->setup;
     }
     return context;
@@ -71,12 +75,16 @@ static bool combine(void *into, void *from) {
     return context_combine(into, from);
 }
 
-static struct mass weigh(const void *context) {
-    return sums_weigh(&((const struct context *)context)->sums);
+static bool set_aside(void *context) {
+    return context_pack(context);
+}
+
+static double weigh(const void *context, double factor) {
+    return context_weigh(context, factor);
 }
 
 static void scale(void *context, double factor) {
-    sums_scale(&((struct context *)context)->sums, factor);
+    context_scale(context, factor);
 }
 
 static void remark_on_missing_values(const struct input *inputs, size_t count,
@@ -88,8 +96,8 @@ static void remark_on_missing_values(const struct input *inputs, size_t count,
             first = input->path;
     if (lacking)
         remarks_add(remarks, REMARK_WARNING,
-                    "%s%s: the file ends before its value data, as in continuous mode: only "
-                    "counters are merged (%zu such input%s)",
+                    "%s%s: the file has no value data, as in continuous mode or a saved buffer: "
+                    "only counters are merged (%zu such input%s)",
                     first, lacking > 1 ? ", ..." : "", lacking, lacking > 1 ? "s" : "");
 }
 
@@ -102,6 +110,8 @@ static bool finish(void *argument, void *context_argument, const struct input *i
     stage_free(&context->stage);
     cache_destroy(shared->setup.cache);
     shared->setup.cache = NULL;
+    if (!context_gather(context))
+        return fail_memory(error);
 
     if (options->correlator)
         correlator_complain(options->correlator, options->max_correlation_warnings, remarks);
@@ -149,6 +159,7 @@ const struct family instr_family = {
     .read = read_input,
     .commit = commit,
     .combine = combine,
+    .set_aside = set_aside,
     .weigh = weigh,
     .scale = scale,
     .finish = finish,

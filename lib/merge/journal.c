@@ -53,7 +53,7 @@ bool journal_read(struct journal *journal, const char *target, struct error *err
     output_sweep(path);
     struct buffer contents = {0};
     bool ok = (access(path, F_OK) != 0 && errno == ENOENT) ||
-              (file_read_all(path, &contents, error) &&
+              (file_read_all(path, MAX_LIST_MIB, &contents, error) &&
                parse(journal, buffer_str(&contents), path, error));
     buffer_free(&contents);
     free(path);

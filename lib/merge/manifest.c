@@ -190,9 +190,6 @@ static bool read_root(struct parser *parser) {
 bool manifest_parse(struct manifest *manifest, struct str text, const char *name,
                     struct error *error) {
     struct parser parser = {manifest, name, text.size ? text : STR(""), .error = error};
-    if (text.size > MAX_MANIFEST_MIB << 20)
-        return fail(error, ERROR_UNSUPPORTED, "%s: a manifest can be %d MiB at most", name,
-                    MAX_MANIFEST_MIB);
     if (!pass_over_text(&parser, check_limits) || !pass_over_text(&parser, load))
         return false;
     bool ok = read_root(&parser);

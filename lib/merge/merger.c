@@ -28,7 +28,7 @@ struct merger {
     struct worker *idle;
     bool is_broken;
 
-    size_t groups;               // the first workers each hold one, and take no more inputs
+    size_t groups;               // the first workers each hold one, and take no inputs
     const struct family *family; // once finished
     struct remarks remarks;
 };
@@ -85,15 +85,22 @@ void merger_expect(struct merger *merger, const struct input *inputs, size_t cou
                    (unsigned)MIN(cost_of(inputs, count) / COST_PER_THREAD + 1, POOL_MAX_THREADS));
 }
 
-static struct worker *take_worker(struct merger *merger) {
-    pthread_mutex_lock(&merger->lock);
-    struct worker *worker = merger->idle;
+static struct worker *add_worker(struct merger *merger) {
+    struct worker *worker = vec_reserve(&merger->workers, 1) ? malloc(sizeof *worker) : NULL;
     if (worker) {
-        merger->idle = worker->next_idle;
-    } else if (vec_reserve(&merger->workers, 1) && (worker = malloc(sizeof *worker))) {
         *worker = (struct worker){&merger->options, .shared = merger->shared};
         merger->workers.items[merger->workers.count++] = worker;
     }
+    return worker;
+}
+
+static struct worker *take_worker(struct merger *merger) {
+    pthread_mutex_lock(&merger->lock);
+    struct worker *worker = merger->idle;
+    if (worker)
+        merger->idle = worker->next_idle;
+    else
+        worker = add_worker(merger);
     pthread_mutex_unlock(&merger->lock);
     return worker;
 }
@@ -192,37 +199,36 @@ static bool combine_pair(void *argument, size_t pair, struct error *error) {
     return worker_combine(into[0], into[round->distance]) || fail_memory(error);
 }
 
-// Leaves with the worker at `first` all that it and the later ones hold.
-static bool reduce(struct merger *merger, size_t first, struct error *error) {
-    if (merger->workers.count == first && !take_worker(merger))
+// Leaves with the first worker all that they hold.
+static bool reduce(struct merger *merger, struct error *error) {
+    if (!merger->workers.count && !add_worker(merger))
         return fail_memory(error);
-    size_t count = merger->workers.count - first;
-    for (struct round round = {merger->workers.items + first, 1}; round.distance < count;
+    size_t count = merger->workers.count;
+    for (struct round round = {merger->workers.items, 1}; round.distance < count;
          round.distance *= 2)
         if (!pool_run(merger->pool, (count + round.distance - 1) / (2 * round.distance),
                       combine_pair, &round, error))
             return false;
-    return worker_seal(merger->workers.items[first]) || fail_memory(error);
-}
-
-bool merger_set_aside(struct merger *merger, struct error *error) {
-    if (!reduce(merger, merger->groups, error))
-        return false;
-    source_free(&merger->workers.items[merger->groups++]->source);
-    merger->idle = NULL;
-    for (size_t i = merger->groups; i < merger->workers.count; i++)
-        return_worker(merger, merger->workers.items[i]);
     return true;
 }
 
-struct mass merger_weigh(const struct merger *merger, size_t group) {
-    struct mass total = {0};
+bool merger_set_aside(struct merger *merger, struct error *error) {
+    struct worker *group = add_worker(merger);
+    if (!group)
+        return fail_memory(error);
+    struct worker **workers = merger->workers.items;
+    workers[merger->workers.count - 1] = workers[merger->groups];
+    workers[merger->groups++] = group;
+    return worker_set_aside(group, workers + merger->groups,
+                            merger->workers.count - merger->groups) ||
+           fail_memory(error);
+}
+
+double merger_weigh(const struct merger *merger, size_t group, double factor) {
+    double total = 0;
     void *const *contexts = merger->workers.items[group]->contexts;
-    for (size_t family = 0; family < FAMILY_COUNT; family++) {
-        struct mass mass =
-            contexts[family] ? FAMILIES[family]->weigh(contexts[family]) : (struct mass){0};
-        total = (struct mass){total.total + mass.total, total.nonzero + mass.nonzero};
-    }
+    for (size_t family = 0; family < FAMILY_COUNT; family++)
+        total += contexts[family] ? FAMILIES[family]->weigh(contexts[family], factor) : 0;
     return total;
 }
 
@@ -255,7 +261,7 @@ bool merger_finish(struct merger *merger, struct error *error) {
         return fail(error, ERROR_RESOURCES, "an earlier failure left the merge incomplete");
     merger->is_broken = true;
     size_t family;
-    if (!choose_family(merger, &family, error) || !reduce(merger, 0, error))
+    if (!choose_family(merger, &family, error) || !reduce(merger, error))
         return false;
     void *context = worker_context(merger->workers.items[0], family);
     if (!context)

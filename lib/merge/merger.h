@@ -25,7 +25,8 @@ struct merge_options {
     struct instr_options instr;
     const struct sample_options *sample; // NULL: the defaults
 
-    bool only_checks; // read the inputs, but add nothing up
+    bool takes_flawed_inputs; // the rest of an input counts, though it has damaged functions
+    bool only_checks;         // read the inputs, but add nothing up
     // If set, it is called after each input, from whichever thread read it.
     void (*on_input)(void *argument, const struct input *input);
     void *on_input_argument;
@@ -52,7 +53,8 @@ bool merger_add(struct merger *merger, struct input *inputs, size_t count, struc
 // Keeps what was added since the last call apart until the finish, as a group that can be weighed
 // and scaled. Groups are numbered from 0. No thread may be adding.
 bool merger_set_aside(struct merger *merger, struct error *error);
-struct mass merger_weigh(const struct merger *merger, size_t group);
+// Its total count, as it would be after scaling.
+double merger_weigh(const struct merger *merger, size_t group, double factor);
 void merger_scale(struct merger *merger, size_t group, double factor);
 
 bool merger_finish(struct merger *merger, struct error *error);

@@ -37,7 +37,9 @@ bool output_lock_take(struct output_lock *lock, const char *output, struct error
         return fail_memory(error);
     while (!lock->is_held)
         if (!try_lock(lock))
-            return fail_system(error, errno, output);
+            return (errno == EACCES || errno == EROFS) && access(lock->target, W_OK) == 0
+                       ? output_refuse_overwriting(output, errno, error)
+                       : fail_system(error, errno, output);
     output_sweep(lock->target);
     return true;
 }

@@ -4,6 +4,8 @@
 #include "sample/profile_outline.h"
 #include "sample/writers.h"
 
+enum { FIRST_LLVM_WITH_CONTEXT_NAMES = 14 };
+
 struct shared {
     const struct merge_options *merge;
     const struct sample_options *options;
@@ -86,16 +88,19 @@ static bool combine(void *into_argument, void *from_argument) {
     struct sample_context *into = into_argument, *from = from_argument;
     sample_reader_free(&into->reader);
     sample_reader_free(&from->reader);
-    return strset_add_all(&into->symbols, &from->symbols) &&
-           sample_sums_combine(&into->sums, &from->sums, into->shared->profile.pool);
+    bool ok = strset_add_all(&into->symbols, &from->symbols) &&
+              sample_sums_combine(&into->sums, &from->sums, into->shared->profile.pool);
+    strset_free(&from->symbols);
+    sample_sums_free(&from->sums);
+    return ok;
 }
 
-static bool seal(void *context) {
+static bool set_aside(void *context) {
     return sample_sums_seal(&((struct sample_context *)context)->sums);
 }
 
-static struct mass weigh(const void *context) {
-    return sample_sums_weigh(&((const struct sample_context *)context)->sums);
+static double weigh(const void *context, double factor) {
+    return sample_sums_weigh(&((const struct sample_context *)context)->sums, factor);
 }
 
 static void scale(void *context, double factor) {
@@ -173,6 +178,8 @@ static bool finish(void *argument, void *context_argument, const struct input *i
     struct sample_finishing finishing = {shared->options, shared->merge->remapping,
                                          shared->merge->patterns,
                                          shared->merge->encoding == ENCODING_EXTBINARY};
+    if (!sample_sums_seal(&profile->sums))
+        return fail_memory(error);
     if (!merge_traits(inputs, count, &profile->traits, error) ||
         !sample_profile_finish(profile, &finishing, remarks, error))
         return false;
@@ -188,7 +195,10 @@ static bool write_result(void *argument, struct output *output, struct error *er
                                              [ENCODING_BINARY] = sample_write_binary,
                                              [ENCODING_TEXT] = sample_write_text};
     const struct shared *shared = argument;
-    return sample_write(writers[shared->merge->encoding], &shared->profile, shared->options, output,
+    struct sample_options options = *shared->options;
+    options.writes_empty_contexts =
+        shared->merge->instr.version.llvm >= FIRST_LLVM_WITH_CONTEXT_NAMES;
+    return sample_write(writers[shared->merge->encoding], &shared->profile, &options, output,
                         error);
 }
 
@@ -218,7 +228,7 @@ const struct family sample_family = {
     .read = read_input,
     .commit = commit,
     .combine = combine,
-    .seal = seal,
+    .set_aside = set_aside,
     .weigh = weigh,
     .scale = scale,
     .finish = finish,

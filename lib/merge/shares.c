@@ -2,66 +2,60 @@
 
 // Far enough below the limit of a count that nothing saturates.
 #define LARGEST_TOTAL 0x1p62
-// Rounding moves each count by half at most, so this average keeps a share right to 0.1%.
-enum { FINE_ENOUGH = 500 };
+// Of the whole: how far rounding may move a share.
+#define TOLERANCE 0.01
 
-// Groups are numbered as they were set aside: the exempt inputs, then each run of one share.
-static size_t run_end(const struct input_list *list, size_t start) {
-    size_t end = start;
-    while (end < list->inputs.count &&
-           list->inputs.items[end].share == list->inputs.items[start].share)
-        end++;
-    return end;
+// The merger's groups: the exempt inputs, then those without a share, then each share.
+enum { FIRST_SCALED_GROUP = 1 };
+
+static size_t run_end(const struct input_list *list, size_t start, uint32_t share) {
+    while (start < list->inputs.count && list->inputs.items[start].share == share)
+        start++;
+    return start;
 }
 
 bool shares_add(struct merger *merger, struct input_list *list, size_t exempt,
                 struct error *error) {
     struct input *inputs = list->inputs.items;
+    size_t count = list->inputs.count;
     if (!list->shares.count)
-        return merger_add(merger, inputs, list->inputs.count, error);
-    for (size_t start = 0, end = exempt;; start = end, end = run_end(list, start)) {
-        if (!merger_add(merger, inputs + start, end - start, error) ||
-            !merger_set_aside(merger, error))
-            return false;
-        if (end == list->inputs.count)
-            return true;
+        return merger_add(merger, inputs, count, error);
+    bool ok = merger_add(merger, inputs, exempt, error) && merger_set_aside(merger, error);
+    for (size_t start = exempt, end; ok && start < count; start = end) {
+        end = run_end(list, start, inputs[start].share);
+        ok = inputs[start].share || merger_add(merger, inputs + start, end - start, error);
     }
+    ok = ok && merger_set_aside(merger, error);
+    // The inputs of a share stand together, and the shares in order.
+    size_t start = exempt;
+    for (uint32_t share = 1; ok && share <= list->shares.count; share++) {
+        start = run_end(list, start, 0);
+        size_t end = run_end(list, start, share);
+        ok = merger_add(merger, inputs + start, end - start, error) &&
+             merger_set_aside(merger, error);
+        start = end;
+    }
+    return ok;
 }
 
-static bool is_whole(double factor) {
-    double miss = factor - (double)(uint64_t)(factor + 0.5);
-    return miss < 1e-9 && miss > -1e-9;
-}
-
-// What one unit of share is worth, when nothing else fixes that. `masses` start at share 1.
-static double choose_unit(const struct input_list *list, const struct mass *masses, double sum) {
-    const struct share *shares = list->shares.items;
-    double unit = 0;
-    for (size_t i = 0; i < list->shares.count; i++)
-        unit = MAX(unit, masses[i].total / shares[i].part);
-    for (bool is_coarse = true; is_coarse && unit * sum < LARGEST_TOTAL;) {
-        is_coarse = false;
-        for (size_t i = 0; i < list->shares.count; i++) {
-            double target = unit * shares[i].part;
-            is_coarse |= target < FINE_ENOUGH * (double)masses[i].nonzero &&
-                         !is_whole(target / masses[i].total);
-        }
-        unit *= is_coarse ? 10 : 1;
-    }
-    return MIN(unit, LARGEST_TOTAL / sum);
-}
+// A group that is scaled.
+struct part {
+    double fraction;             // of the whole, that it is to have
+    double total, rounded_total; // as it was read, and as it would be
+};
 
 static bool refuse(const struct share *share, const char *reason, struct error *error) {
     return fail(error, ERROR_USAGE, "%s: line %zu: %s", share->manifest, share->line, reason);
 }
 
-static bool find_unit(const struct input_list *list, const struct mass *masses, bool has_rest,
-                      double *unit, struct error *error) {
+// `parts` has their totals, the first being that of the inputs without a share.
+static bool find_fractions(const struct input_list *list, bool has_rest, struct part *parts,
+                           struct error *error) {
     double sum = 0;
     for (size_t i = 0; i < list->shares.count; i++) {
         const struct share *share = &list->shares.items[i];
         sum += share->part;
-        if (masses[i + 1].total == 0)
+        if (parts[i + 1].total == 0)
             return refuse(share, "these inputs hold no counts, so they cannot make up a share",
                           error);
         if (has_rest && sum >= 100)
@@ -70,10 +64,31 @@ static bool find_unit(const struct input_list *list, const struct mass *masses, 
                           "to less than 100",
                           error);
     }
-    if (has_rest && masses[0].total == 0)
+    if (has_rest && parts->total == 0)
         return refuse(list->shares.items,
                       "the inputs without a share hold no counts to measure this one by", error);
-    *unit = has_rest ? masses[0].total / (100 - sum) : choose_unit(list, masses + 1, sum);
+    double whole = has_rest ? 100 : sum;
+    parts->fraction = (whole - sum) / whole;
+    for (size_t i = 0; i < list->shares.count; i++)
+        parts[i + 1].fraction = list->shares.items[i].part / whole;
+    return true;
+}
+
+static double factor_for(const struct part *part, double whole) {
+    return part->total == 0 ? 1 : whole * part->fraction / part->total;
+}
+
+static bool is_fine_enough(const struct merger *merger, struct part *parts, size_t count,
+                           double whole) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += parts[i].rounded_total =
+            merger_weigh(merger, FIRST_SCALED_GROUP + i, factor_for(&parts[i], whole));
+    for (size_t i = 0; i < count; i++) {
+        double miss = parts[i].rounded_total / sum - parts[i].fraction;
+        if (miss > TOLERANCE || miss < -TOLERANCE)
+            return false;
+    }
     return true;
 }
 
@@ -81,28 +96,22 @@ bool shares_apply(struct merger *merger, const struct input_list *list, size_t e
                   struct error *error) {
     if (!list->shares.count)
         return true;
-    // By share; the first is that of the inputs without one.
-    struct mass *masses = array_allocate_zeroed(list->shares.count + 1, sizeof *masses);
-    if (!masses)
+    size_t count = list->shares.count + 1;
+    struct part *parts = array_allocate_zeroed(count, sizeof *parts);
+    if (!parts)
         return fail_memory(error);
+    double whole = 0;
+    for (size_t i = 0; i < count; i++)
+        whole += parts[i].total = merger_weigh(merger, FIRST_SCALED_GROUP + i, 1);
+    whole = MIN(whole, LARGEST_TOTAL);
     bool has_rest = false;
-    for (size_t start = exempt, group = 1; start < list->inputs.count;
-         start = run_end(list, start), group++) {
-        uint32_t share = list->inputs.items[start].share;
-        struct mass mass = merger_weigh(merger, group);
-        masses[share].total += mass.total;
-        masses[share].nonzero += mass.nonzero;
-        has_rest |= !share;
-    }
-    double unit;
-    bool ok = find_unit(list, masses, has_rest, &unit, error);
-    for (size_t start = exempt, group = 1; ok && start < list->inputs.count;
-         start = run_end(list, start), group++) {
-        uint32_t share = list->inputs.items[start].share;
-        if (share)
-            merger_scale(merger, group,
-                         unit * list->shares.items[share - 1].part / masses[share].total);
-    }
-    free(masses);
+    for (size_t i = exempt; i < list->inputs.count; i++)
+        has_rest |= !list->inputs.items[i].share;
+    bool ok = find_fractions(list, has_rest, parts, error);
+    while (ok && 10 * whole <= LARGEST_TOTAL && !is_fine_enough(merger, parts, count, whole))
+        whole *= 10;
+    for (size_t i = 0; ok && i < count; i++)
+        merger_scale(merger, FIRST_SCALED_GROUP + i, factor_for(&parts[i], whole));
+    free(parts);
     return ok;
 }

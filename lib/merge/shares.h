@@ -1,8 +1,8 @@
 // Adds a list to a merge, and scales each of its shares to that part of the total count.
 //
-// If every input belongs to a share, shares are relative to their sum, and groups are only scaled
-// up, so that no detail is lost. Otherwise they are percentages, and the other inputs make up the
-// rest as they are.
+// If every input belongs to a share, shares are relative to their sum. Otherwise they are
+// percentages, and the other inputs make up the rest. The total stays that of the inputs, so a mix
+// that takes in its own result does not inflate, unless counts are too small to be rounded.
 #pragma once
 
 #include "merge/input_list.h"

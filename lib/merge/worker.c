@@ -65,6 +65,9 @@ bool worker_add(struct worker *worker, struct input *input, uint32_t index, stru
     input->facts = (struct input_facts){0};
     bool is_sound = stage(worker, input, &family, error);
     source_close(&worker->source);
+    struct str *flaw = &input->facts.flaw;
+    if (is_sound && flaw->size && !worker->options->takes_flawed_inputs)
+        is_sound = fail(error, ERROR_DAMAGED, "%s", flaw->data);
     if (!is_sound && error->kind == ERROR_RESOURCES) {
         input->facts = (struct input_facts){0};
         error_prefix(error, input->path);
@@ -74,7 +77,7 @@ bool worker_add(struct worker *worker, struct input *input, uint32_t index, stru
     bool counts = is_sound && !says_nothing(&input->facts);
     if (!counts)
         input->facts.binary_ids.size = 0;
-    if (!keep(worker, &reason) || !keep(worker, &input->facts.binary_ids) ||
+    if (!keep(worker, &reason) || !keep(worker, flaw) || !keep(worker, &input->facts.binary_ids) ||
         (counts && !worker->options->only_checks &&
          !FAMILIES[family]->commit(worker->contexts[family], index, input->weight))) {
         input->facts = (struct input_facts){0};
@@ -109,11 +112,17 @@ bool worker_combine(struct worker *into, struct worker *from) {
     return true;
 }
 
-bool worker_seal(struct worker *worker) {
-    for (size_t family = 0; family < FAMILY_COUNT; family++)
-        if (worker->contexts[family] && FAMILIES[family]->seal &&
-            !FAMILIES[family]->seal(worker->contexts[family]))
+bool worker_set_aside(struct worker *group, struct worker *const *others, size_t count) {
+    for (size_t family = 0; family < FAMILY_COUNT; family++) {
+        for (size_t i = 0; i < count; i++) {
+            void *from = others[i]->contexts[family];
+            if (from && !(worker_context(group, family) &&
+                          FAMILIES[family]->combine(group->contexts[family], from)))
+                return false;
+        }
+        if (group->contexts[family] && !FAMILIES[family]->set_aside(group->contexts[family]))
             return false;
+    }
     return true;
 }
 

@@ -27,6 +27,6 @@ bool worker_add(struct worker *worker, struct input *input, uint32_t index, stru
 void *worker_context(struct worker *worker, size_t family);
 // Leaves `from` without contexts. False if there is no memory.
 bool worker_combine(struct worker *into, struct worker *from);
-// After the last add or combine. False if there is no memory.
-bool worker_seal(struct worker *worker);
+// Moves what the others have added into `group`, and leaves them their buffers. False likewise.
+bool worker_set_aside(struct worker *group, struct worker *const *others, size_t count);
 void worker_free(struct worker *worker);

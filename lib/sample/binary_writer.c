@@ -74,7 +74,7 @@ static void make_parts(struct file *file, const struct encoder *encoder,
     encode_summary(encoder, add_part(file, SECTION_SUMMARY, summary_flags(traits, options), 0));
     encode_names(encoder, profile->is_hashed,
                  add_part(file, SECTION_NAMES, name_flags(encoder), 1));
-    if (!options->splits || traits & TRAIT_CONTEXTS)
+    if (traits & TRAIT_CONTEXTS || (options->writes_empty_contexts && !options->splits))
         encode_contexts(encoder, add_part(file, SECTION_CONTEXTS, 0, 2));
     size_t at = file->count;
     if (options->splits) {

@@ -37,6 +37,7 @@ struct sample_options {
     struct strset symbols; // to add to the symbol list
     uint64_t size_limit;   // 0: none
     bool compresses, uses_md5, is_partial, splits, writes_vtables;
+    bool writes_empty_contexts; // as LLVM does from 14 on, though older releases cannot skip that
 };
 
 #define SAMPLE_DEFAULTS                                                                   \

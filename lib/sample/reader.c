@@ -29,7 +29,10 @@ static bool refuse(const struct sample_reader *reader, struct source *source, st
     if (reader->format == FORMAT_RAW || reader->format == FORMAT_INDEXED)
         return fail(error, ERROR_UNSUPPORTED,
                     SAMPLE_UNRECOGNIZED ": it is an instrumentation profile");
-    return fail(error, ERROR_UNSUPPORTED, SAMPLE_UNRECOGNIZED);
+    if (reader->format == FORMAT_UNKNOWN)
+        return source_refuse(source, SAMPLE_UNRECOGNIZED, error);
+    return fail(error, ERROR_UNSUPPORTED, SAMPLE_UNRECOGNIZED ": it is a %s profile",
+                format_name(reader->format));
 }
 
 bool sample_read(struct sample_reader *reader, struct source *source, struct error *error) {

@@ -35,19 +35,13 @@ void sample_sums_free(struct sample_sums *sums) {
     table_free(&sums->index);
 }
 
-struct mass sample_sums_weigh(const struct sample_sums *sums) {
+double sample_sums_weigh(const struct sample_sums *sums, double factor) {
     struct exact_sum total = {0};
-    uint64_t nonzero = 0;
-    VEC_FOR (function, &sums->functions) {
-        const struct sample_tree *tree = &function->tree;
-        for (const struct sample_node *node = tree->nodes; node < tree->nodes + tree->count;
-             node++) {
-            uint64_t count = node->kind == NODE_LINE ? node->count : 0;
-            exact_sum_add(&total, count);
-            nonzero += count > 0;
-        }
-    }
-    return (struct mass){exact_sum_value(total), nonzero};
+    VEC_FOR (function, &sums->functions)
+        for (size_t i = 0; i < function->tree.count; i++)
+            if (function->tree.nodes[i].kind == NODE_LINE)
+                exact_sum_add(&total, count_scale(function->tree.nodes[i].count, factor));
+    return exact_sum_value(total);
 }
 
 void sample_sums_scale(struct sample_sums *sums, double factor) {

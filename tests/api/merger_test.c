@@ -57,6 +57,29 @@ static void many_inputs_stand_or_fall_alone(void **state) {
     free(file.data);
 }
 
+static void a_wild_counter_fails_its_add_unless_its_function_is_skipped(void **state) {
+    (void)state;
+    struct bytes file = load(RUNS[0]);
+    char *raw = file.data;
+    enum { HEADER = 128, RECORD = 64, IDS_WORD = 2, RECORDS_WORD = 3, TOP_BYTE = 7 };
+    raw[HEADER + (uint8_t)raw[8 * IDS_WORD] + RECORD * (uint8_t)raw[8 * RECORDS_WORD] + TOP_BYTE] =
+        2;
+    struct profmerge_error error;
+    struct profmerge_merger *merger = create(NULL);
+    assert_int_equal(profmerge_merger_add_memory(merger, raw, file.size, NULL, 1, &error),
+                     PROFMERGE_DAMAGED);
+    assert_holds(error.message, "in one function");
+    profmerge_merger_destroy(merger);
+
+    merger = create(OPTIONS(.flags = PROFMERGE_SKIP_WILD_FUNCTIONS));
+    assert_ok(profmerge_merger_add_memory(merger, raw, file.size, NULL, 1, NULL));
+    assert_ok(profmerge_merger_finish(merger, NULL));
+    assert_int_equal(profmerge_merger_notice(merger, 0)->kind, PROFMERGE_NOTICE_WARNING);
+    assert_holds(profmerge_merger_notice(merger, 0)->message, error.message);
+    profmerge_merger_destroy(merger);
+    free(file.data);
+}
+
 static void a_wrong_argument_adds_nothing(void **state) {
     (void)state;
     struct profmerge_merger *merger = create(NULL);
@@ -256,6 +279,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_is_read_at_any_alignment_and_not_kept),
         cmocka_unit_test(many_inputs_stand_or_fall_alone),
+        cmocka_unit_test(a_wild_counter_fails_its_add_unless_its_function_is_skipped),
         cmocka_unit_test(a_wrong_argument_adds_nothing),
         cmocka_unit_test(calls_out_of_turn_change_nothing),
         cmocka_unit_test(a_reset_forgets_the_inputs_and_keeps_the_options),

@@ -4,7 +4,7 @@ import os
 import re
 
 import pytest
-from support import call, merge, version_of
+from support import call, from_text, merge, run, version_of
 
 BRANCHES = "".join(f"if (n % {d} == 0) score += steps[n % 50 == 0]({d});" for d in range(2, 16))
 PROGRAM = """
@@ -52,3 +52,25 @@ def test_the_compiler_finds_every_count(style, options, version, tmp_path):
         assert re.search(r"icmp eq ptr %\w+, @twice", result.out), "the hot target is promoted"
     clang(*use, "-o", "optimised")
     call("./optimised", 100, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_debug_info_describes_bitmaps(level, tmp_path):
+    (tmp_path / "program.c").write_text("""
+        static int any(int a, int b, int c) { return a || (b && c); }
+        int all(int a, int b, int c) { return a && b && c && (a > 1 || b > 1) && (b < 9 || c < 9); }
+        int main(int argc, char **argv) { return !any(argc, 0, 1) + all(0, 1, 1) + !all(2, 1, 1); }
+    """)
+
+    def profile(*words):
+        call(os.environ["CLANG23"], level, "-fprofile-instr-generate", "-fcoverage-mapping",
+             "-fcoverage-mcdc", *words, "program.c", "-o", "program", cwd=tmp_path)
+        call("./program", cwd=tmp_path, env={"LLVM_PROFILE_FILE": "run"})
+        binary = ["--debug-info=program"] if words else []
+        result = run("merge", "--text", *binary, "run", cwd=tmp_path)
+        assert not result.err
+        return from_text(result.stdout)
+
+    plain = profile()
+    assert sum(any(record.bitmap) for record in plain.values()) == 2
+    assert profile("-g", "-mllvm", "-profile-correlate=debug-info") == plain

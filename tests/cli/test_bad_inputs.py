@@ -28,7 +28,7 @@ def test_message_names_file_cause_and_place(name, words, tmp_path):
     lines = run("merge", FAULTS / name, "-o", output, status=1).err.splitlines()
     assert re.match(f"warning: {re.escape(str(FAULTS / name))}: .*{words}", lines[0])
     assert lines[1] == "error: no profile can be merged"
-    assert lines[2].startswith("note: 1 of 1 inputs is bad; --failure-mode")
+    assert lines[2] == "note: 1 of 1 inputs is bad"
     assert output.read_text() == "old"
 
 

@@ -17,7 +17,7 @@ from support import (
 VERSIONS = {
     "clang9-frontend": 5,
     "clang9-ir": 5,
-    "clang12-frontend": 7,
+    "clang12-frontend": 6,
     "clang12-ir": 5,
     "clang13-ir": 7,
     "clang14-ir": 7,

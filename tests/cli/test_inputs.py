@@ -183,7 +183,14 @@ def test_damaged_compressed_inputs_add_nothing(method, tmp_path):
     ):
         (tmp_path / str(index)).write_bytes(data)
     result = run("merge", "--failure-mode=all", tmp_path, RAW[0])
-    assert result.err.count(f"{method} stream is damaged") == 5 and result.stdout == merge(RAW[0])
+    assert result.err.count(f"{method} stream is damaged") == 4 and result.stdout == merge(RAW[0])
+    assert f"a whole {method} stream is followed by 4 bytes" in result.err
+
+
+@pytest.mark.parametrize("method", ["gzip", "zstd"])
+@pytest.mark.parametrize("zeros", [1, 4, 10240])
+def test_zeros_after_a_compressed_input_are_padding(method, zeros):
+    assert merge("-", input=pack(method, RAW[0].read_bytes()) + bytes(zeros)) == merge(RAW[0])
 
 
 @pytest.mark.parametrize("method", ["gzip", "zstd"])
@@ -200,7 +207,7 @@ def test_a_large_compressed_file_that_is_no_profile_is_refused(method):
 
 
 def test_endless_inputs_end(tmp_path):
-    assert "unrecognized" in run("merge", "/dev/zero", status=1).err
+    assert "is not a profile" in run("merge", "/dev/zero", status=1).err
     for level in range(30):
         (tmp_path / str(level)).write_text(f"@{level + 1} @{level + 1}")
     assert "response files" in run("merge", "@0", cwd=tmp_path, status=1).err

@@ -36,21 +36,40 @@ def test_weights_with_paths_relative_to_the_manifest(home):
 
 def test_shares_scale_counts_and_values_however_long_a_group_ran(home):
     assert from_text(mix(home, CLEAN).stdout) == {
-        ("long", 1): Record([5_999_998, 2, 0]),
-        ("short", 1): Record([3_000_000, 1_000_000], values={SIZES: [[(8, 2_000_000)]]}),
+        ("long", 1): Record([3_600_001, 1, 0]),
+        ("short", 1): Record([1_800_001, 600_000], values={SIZES: [[(8, 1_200_001)]]}),
     }
 
 
 def test_shares_hold_where_counts_are_too_small_to_round(home):
     write_text(home / "ones", {("ones", 1): [1] * 10})
     got = totals(mix(home, "inputs: [{path: ones, share: 7}, {path: short, share: 2}]"))
-    assert got["ones"] / got["short"] == pytest.approx(3.5, rel=1e-3)
+    assert got["ones"] / sum(got.values()) == pytest.approx(7 / 9, abs=0.01)
+
+
+@pytest.mark.parametrize("old", ["share: 50", "weight: 1"])
+@pytest.mark.parametrize("count", [1, 1_000_000])
+def test_a_mix_that_takes_in_its_own_result_does_not_inflate(home, old, count):
+    new, out = write_text(home / "new", {("f", 1): [count, 3 * count]}), home / "out"
+    merge(new, "-o", out)
+    for _ in range(30):
+        mix(home, f"inputs: [{{path: out, {old}}}, {{path: new, share: 50}}]", "-o", out)
+    # The first rounds of the smallest counts are scaled up once, to be rounded finely enough.
+    most = 31 * 4 * count + 200
+    assert 31 * 4 * count <= sum(merged(out)["f", 1].counts) <= most
+
+
+def test_inputs_without_a_share_are_scaled_as_one_wherever_they_stand(home):
+    for name in "xy":
+        write_text(home / name, {("rest", 1): [1001]})
+    x, y, share = "{path: x, weight: 1}", "{path: y, weight: 1}", "{path: short, share: 50}"
+    assert totals(mix(home, f"inputs: [{x}, {share}, {y}]")) == {"rest": 1003, "short": 1003}
 
 
 def test_beside_other_inputs_a_share_is_a_percentage_and_no_count_vanishes(home):
-    rest = write_text(home / "rest", {("rest", 1): [7500]})
+    rest = write_text(home / "rest", {("rest", 1): [2_000_000]})
     records = from_text(mix(home, "inputs: [{path: long, share: 25}]", rest).stdout)
-    assert records == {("rest", 1): Record([7500]), ("long", 1): Record([2500, 1, 0])}
+    assert records == {("rest", 1): Record([6_000_000]), ("long", 1): Record([1_999_999, 1, 0])}
     assert "line 4: beside inputs without a share" in mix(home, CLEAN, rest, status=1).err
 
 
@@ -72,8 +91,7 @@ def test_shares_do_not_depend_on_threads_and_describe_only_what_an_update_adds(h
         CLEAN.replace("60", "60%").replace("40", "'40 %'"),
         CLEAN.replace("60", "0.6").replace("40", ".40"),
         '{"inputs": [{"share": 60, "path": "long/*.txt"}, {"path": "./short/", "share": 40.0}]}',
-        "inputs:\n- {path: long/a.txt, share: &half 30}\n"
-        "- {path: long/b.txt, share: *half}\n- {path: short, share: 40}",
+        "inputs:\n- {&p path: long, &s share: 60}\n- {*p : short, *s : 40}",
     ],
 )
 def test_ordinary_ways_of_typing_it(home, text):

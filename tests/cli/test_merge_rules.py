@@ -9,6 +9,7 @@ from support import (
     MAX,
     SIZES,
     UNKNOWN,
+    VTABLES,
     Record,
     from_text,
     merge,
@@ -118,6 +119,27 @@ def test_unknown_targets_pair_largest_with_largest(profiles):
     assert record.values == {CALLS: [[("f", 9), (UNKNOWN, 8), (UNKNOWN, 3), (UNKNOWN, 1)]]}
 
 
+@pytest.mark.parametrize("kind", [CALLS, VTABLES])
+def test_among_equal_counts_unknown_targets_come_last(profiles, kind):
+    record = Record([1], values={kind: [[(UNKNOWN, 5), ("f", 5), (UNKNOWN, 6)]]})
+    [site] = merged("--keep-vtable-symbols", *profiles(record))["f", 1].values[kind]
+    assert site == [(UNKNOWN, 6), ("f", 5), (UNKNOWN, 5)]
+
+
+@pytest.mark.parametrize("known, unknown, site", [
+    (35, (40, 10), [("f", 70), (UNKNOWN, 70), (UNKNOWN, 30)]),
+    # One of the two is hotter however they pair; too rare to be promoted; first as it is.
+    (24, (40, 10), [(UNKNOWN, 80), ("f", 48), (UNKNOWN, 20)]),
+    (20, (40, 5, 5), [(UNKNOWN, 80), ("f", 40), (UNKNOWN, 10), (UNKNOWN, 10)]),
+    (41, (40, 10), [("f", 82), (UNKNOWN, 80), (UNKNOWN, 20)]),
+])
+def test_the_pairing_of_unknown_targets_costs_no_promotion(profiles, known, unknown, site):
+    values = [("f", known), *((UNKNOWN, count) for count in unknown)]
+    paths = profiles(*[Record([1], values={CALLS: [values]})] * 2)
+    assert in_every_order(paths)[0].values == {CALLS: [site]}
+    assert sorted(merged(paths[0])["f", 1].values[CALLS][0]) == sorted(values)
+
+
 def test_each_shape_is_summed_before_the_larger_wins(profiles):
     paths = profiles([10, 0, 0], [3, 3], [3, 3])
     record, messages = in_every_order(paths)
@@ -149,6 +171,24 @@ def test_other_site_counts_skip_only_that_kind(profiles):
     record, messages = in_every_order(profiles(first, second))
     assert record == Record([7], [3], {CALLS: [[("f", 1)]], SIZES: [[(8, 3), (1, 1)]]})
     assert "function value site count change detected (counter mismatch)" in messages
+
+
+def test_a_bitmap_survives_a_record_that_has_none(profiles):
+    values = {SIZES: [[(8, 1)]]}
+    record, messages = in_every_order(
+        profiles(Record([9], [], values), Record([2], [1, 4], values), Record([1], [7], values))
+    )
+    assert record == Record([12], [1, 4], {SIZES: [[(8, 2)]]})
+    assert "bitmap size change" in messages
+
+
+def test_value_sites_survive_a_record_that_has_none(profiles):
+    calls, sizes = {CALLS: [[("f", 2)], []]}, {SIZES: [[(8, 3)]]}
+    record, messages = in_every_order(
+        profiles(Record([9], values=sizes), Record([2], [1], calls), Record([1], [], calls | sizes))
+    )
+    assert record == Record([12], [1], {CALLS: [[("f", 4)], []], SIZES: [[(8, 6)]]})
+    assert "value site count change" in messages
 
 
 def test_messages_come_once_sorted_and_counted_after_twenty(tmp_path):
@@ -194,6 +234,19 @@ def test_remapping_applies_to_raw_profiles(tmp_path):
         "-r", tmp_path / "map", *runs("clang22-frontend")
     )
     assert after == {("entry" if n == "main" else n, h): r for (n, h), r in before.items()}
+
+
+def test_remapping_renames_targets_vtables_and_traces(tmp_path):
+    def profile(a, b, vtable):
+        values = {CALLS: [[(a, 5), (b, 3)]], VTABLES: [[(vtable, 8)]]}
+        records = {(a, 1): Record([5], values=values), (b, 2): [3]}
+        return write_text(tmp_path / a, records, f":ir\n:temporal_prof_traces\n1\n1\n1\n{b},{a}")
+
+    (tmp_path / "map").write_text("f g\ng f\n_ZTV1A _ZTV1B\n")
+    keep = "--keep-vtable-symbols"
+    before, after = profile("f", "g", "_ZTV1A"), profile("g", "f", "_ZTV1B")
+    for form in before.read_bytes(), merge(keep, before):
+        assert merge(keep, "-r", tmp_path / "map", "-", input=form) == merge(keep, after)
 
 
 def test_a_bitmap_does_not_leak_into_the_next_record():

@@ -6,7 +6,7 @@ import re
 
 import pytest
 from names import named
-from support import from_text, merge, merged, peak_mib, run, runs
+from support import PROFMERGE, call, from_text, merge, merged, peak_mib, run, runs, tool
 
 RAW = runs("clang22-ir")
 
@@ -22,6 +22,49 @@ def test_replacing_keeps_the_mode_and_follows_links(tmp_path):
     assert target.stat().st_mode & 0o777 == 0o640
     assert os.read(old, 1 << 20) == merge(RAW[0])
     assert sorted(os.listdir(tmp_path)) == ["link", "target"]
+
+
+@pytest.fixture
+def in_container(tmp_path):
+    """Runs a shell command where the file `host` is mounted as `work/out`."""
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work/out").touch()
+    (tmp_path / "host").touch()
+
+    def start(script, before="true"):
+        return call(tool("unshare"), "--map-root-user", "--mount", "sh", "-c",
+                    f"{before} && mount --bind host work/out && {script}", PROFMERGE, *RAW,
+                    cwd=tmp_path, status=None)
+
+    if start("true").returncode:
+        pytest.skip("cannot mount")
+    return start
+
+
+@pytest.mark.parametrize("before", ["true", "mount --bind -o ro work work"])
+@pytest.mark.parametrize("old_size", [0, 10, 1 << 20])
+def test_a_file_that_cannot_be_replaced_is_overwritten(old_size, before, in_container, tmp_path):
+    (tmp_path / "host").write_bytes(b"x" * old_size)
+    assert in_container('"$0" merge "$@" -o work/out', before).returncode == 0
+    assert (tmp_path / "host").read_bytes() == merge(*RAW)
+    assert os.listdir(tmp_path / "work") == ["out"]
+
+
+@pytest.mark.parametrize("before", ["true", "mount --bind -o ro work work"])
+@pytest.mark.parametrize("words", ["--update", "work/out"])
+def test_but_not_where_it_is_the_only_copy(words, before, in_container, tmp_path):
+    merge(RAW[0], "-o", tmp_path / "host")
+    result = in_container(f'"$0" merge {words} "$@" -o work/out', before)
+    assert result.returncode == 1 and "cannot be replaced" in result.err
+    assert (tmp_path / "host").read_bytes() == merge(RAW[0])
+    assert os.listdir(tmp_path / "work") == ["out"]
+
+
+def test_a_full_disk_leaves_such_a_file_whole(in_container):
+    small_disk = "mount -t tmpfs -o size=4k none work && echo old > work/old && touch work/out"
+    script = 'mount --bind work/old host && "$0" merge "$@" -o host; cat host'
+    result = in_container(script, small_disk)
+    assert len(merge(*RAW)) > 4096 and "No space left" in result.err and result.out == "old\n"
 
 
 def test_devices_and_descriptors_are_written_directly(tmp_path):

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from rawfile import Binary, Function, Target
 from support import (
     PROFMERGE,
     VTABLES,
@@ -95,10 +96,41 @@ def test_hashes_are_looked_at_before_filters(tmp_path):
     assert version_of(merge("--function=f1", front_end(tmp_path / "p", DIGEST, 1))) == 13
 
 
-def test_version_13_with_older_hashes_asks_only_for_12(tmp_path):
+def test_an_indexed_input_is_lowered_only_on_request(tmp_path):
     stamped = run("merge", "--for-llvm=22", front_end(tmp_path / "p", OLD_DIGEST, 24))
-    assert "Clang would ignore" in stamped.err
-    assert version_of(merge("-", input=stamped.stdout)) == 12
+    assert "1 function's hash is older" in stamped.err
+    again = run("merge", "-", input=stamped.stdout)
+    assert version_of(again.stdout) == 13 and again.err == stamped.err
+    lowered = run("merge", "--for-llvm=19", "-", input=stamped.stdout)
+    assert version_of(lowered.stdout) == 12 and not lowered.err
+
+
+@pytest.mark.parametrize("digests, has_note", [(1, True), (2, True), (3, False)])
+def test_the_note_is_for_a_guess_that_is_wrong_once_in_a_thousand(digests, has_note, tmp_path):
+    inputs = [front_end(tmp_path / str(i), DIGEST + 64 * i) for i in range(digests)]
+    result = run("merge", *inputs, *inputs)
+    assert version_of(result.stdout) == 13 and ("--for-llvm" in result.err) == has_note
+    assert not run("merge", "-", input=result.stdout).err
+
+
+@pytest.mark.parametrize("digest", [2**53 + 1, 2**48, 63])
+def test_any_hash_that_packs_no_codes_is_a_digest(digest, tmp_path):
+    assert version_of(merge(front_end(tmp_path / "p", digest, 24))) == 13
+
+
+def test_build_ids_that_find_no_room_are_named(tmp_path):
+    for name in "ab":
+        binary = Binary([Function(name, 24, [1])], Target(8), build_id=name.encode() * 8)
+        (tmp_path / name).write_bytes(binary.dump())
+    assert "2 binaries" in run("merge", tmp_path).err
+    assert not run("merge", tmp_path / "a").err and not run("merge", "--for-llvm=16", tmp_path).err
+
+
+@pytest.mark.parametrize("release, has_section", [(None, False), (13, False), (14, True)])
+def test_samples_get_an_empty_section_of_contexts_only_on_request(release, has_section):
+    written = merge(*[f"--for-llvm={release}"] * bool(release), "-", input=b"main:9:1\n 1: 9\n")
+    sections = run("show", "--show-sec-info-only", "-", input=written).out
+    assert "NameTableSection" in sections and ("CSNameTable" in sections) == has_section
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (journal_read(&journal, target, &error)) {
         VEC_FOR (input, &journal.paths)
             require(journal_claimed_path(&journal, *input));
-        require(journal_write(&journal, target, &error) && file_read_all(path, &written, &error));
+        require(journal_write(&journal, target, &error) &&
+                file_read_all(path, MAX_LIST_MIB, &written, &error));
         // A journal that ends after its mark is taken to have an empty next field.
         require(str_starts_with(buffer_str(&written), (struct str){(const char *)data, size}));
     }

@@ -13,7 +13,7 @@ int main(int argc, char **argv) {
     VEC_FOR (input, &list.inputs) {
         struct buffer contents = {0};
         snprintf(trial_subject, sizeof trial_subject, "of %s", input->path);
-        require(file_read_all(input->path, &contents, &error));
+        require(file_read_all(input->path, MAX_LIST_MIB, &contents, &error));
         // A block of exactly this size, so that a sanitizer sees any read past its end.
         uint8_t *exact = array_allocate(contents.size, 1);
         require(exact);

@@ -90,6 +90,16 @@ def test_forms_of_debug_info(llvm, tmp_path, debug):
         assert ".dwo file that was not found" in refusal(*words)
 
 
+def test_missing_debug_info_that_describes_no_counters(llvm, tmp_path):
+    (tmp_path / "plain.c").write_text("int plain(int x) { return x + 1; }")
+    llvm.compile(tmp_path / "plain.o", "-g", "-gsplit-dwarf", "-c", "plain.c")
+    (tmp_path / "plain.dwo").unlink()
+    program = build(llvm, "debug-info", tmp_path / "prog", *IR, *DISPATCH, "plain.o")
+    assert quietly_merged(f"--debug-info={program}", *train(program, ROUNDS)) == expect(
+        llvm, tmp_path, *IR, *DISPATCH
+    )
+
+
 def test_stripped_program_with_a_separate_debug_file(llvm, mode, tmp_path):
     program = build(llvm, mode, tmp_path / "prog", *IR, *DISPATCH)
     debug_file = tmp_path / "prog.debug"

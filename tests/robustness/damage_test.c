@@ -25,8 +25,8 @@ static void load_sibling(struct victim *victim, const char *folder) {
     glob_t found;
     struct error error;
     bool exists = glob(pattern, 0, NULL, &found) == 0;
-    require(
-        file_read_all(exists ? found.gl_pathv[0] : victim->path, &victim->sibling_bytes, &error));
+    require(file_read_all(exists ? found.gl_pathv[0] : victim->path, MAX_LIST_MIB,
+                          &victim->sibling_bytes, &error));
     globfree(&found);
     victim->sibling = trial_input(buffer_str(&victim->sibling_bytes));
 }
@@ -103,7 +103,7 @@ static void damage(const char *path, size_t first, size_t stride) {
     char folder[256];
     snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(path, '/') - path), path);
     snprintf(trial_subject, sizeof trial_subject, "of %s", path);
-    require(file_read_all(path, &victim.bytes, &error));
+    require(file_read_all(path, MAX_LIST_MIB, &victim.bytes, &error));
     load_sibling(&victim, folder);
     if (load_binary(&victim, folder)) {
         victim.sibling_alone = trial_merge(&victim.options, &victim.sibling, 1);

@@ -40,7 +40,8 @@ def test_refused_files_add_nothing_wherever_they_stand(case, as_text, tmp_path):
                      "--temporal-profile-max-trace-length=0", f"-j{threads}", *inputs,
                      cwd=tmp_path, **memory_cap(256))
         verdicts = re.findall(r"(?m)^warning: ((?:cut|changed)-\d+): (.*)", result.err)
-        return result.stdout, {name: why for name, why in verdicts if "continuous" not in why}
+        in_part = re.compile("only counters are merged|other functions count")
+        return result.stdout, {name: why for name, why in verdicts if not in_part.search(why)}
 
     output, refused = attempt(1, [*names, *good])
     assert len(refused) > len(names) / 4

@@ -147,7 +147,10 @@ def test_a_read_only_folder_or_file(locked, scene):
     (scene.folder / locked).chmod(0o555)
     result = call(*unprivileged, PROFMERGE, *WORDS, cwd=scene.folder, status=None)
     (scene.folder / locked).chmod(0o755)
-    scene.assert_failed(result, "out: Permission denied")
+    if locked == "out":
+        scene.assert_failed(result, "out: Permission denied")
+    else:
+        assert result.returncode == 0 and scene.out.read_bytes() == scene.new
 
 
 @pytest.mark.parametrize("form", ["--binary", "--text"])

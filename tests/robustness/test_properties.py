@@ -122,8 +122,20 @@ def test_a_weight_equals_copies(seed, tmp_path):
     assert weighted == merge(KEEP, *save(tmp_path / "copies", copies))
 
 
-def test_merging_in_groups_equals_merging_at_once(seed, tmp_path):
-    mix = varied(seed, replace(ROUGH, conflicts=False, values=100))
+def with_unknown_targets_pooled(profile):
+    """Each site keeps the number of its unknown targets and their sum, but not their pairing."""
+    records = merged(KEEP, "-", input=profile)
+    for sites in (sites for record in records.values() for sites in record.values.values()):
+        for site in sites:
+            unknown = [count for value, count in site if value == UNKNOWN]
+            site[:] = [entry for entry in site if entry[0] != UNKNOWN]
+            site += len(unknown), sum(unknown)
+    return records
+
+
+@pytest.mark.parametrize("unknown_targets", [False, True])
+def test_merging_in_groups_equals_merging_at_once(unknown_targets, seed, tmp_path):
+    mix = varied(seed, replace(ROUGH, conflicts=False, values=100, unknown_targets=unknown_targets))
     inputs, rng = save(tmp_path, workload(seed, mix)), random.Random(seed)
     at_once = merge(KEEP, "--for-llvm=22", *inputs)
     while len(inputs) > 1:
@@ -131,7 +143,8 @@ def test_merging_in_groups_equals_merging_at_once(seed, tmp_path):
         size, part = rng.randint(2, 4), tmp_path / f"part{len(inputs)}"
         merge(KEEP, "--for-llvm=22", *inputs[:size], "-o", part)
         inputs[:size] = [part]
-    assert inputs[0].read_bytes() == at_once
+    content = with_unknown_targets_pooled if unknown_targets else bytes
+    assert content(inputs[0].read_bytes()) == content(at_once)
 
 
 def test_every_writer_reads_back(seed, tmp_path):

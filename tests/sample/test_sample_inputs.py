@@ -120,7 +120,7 @@ def test_name_that_text_cannot_hold_is_refused(name):
 
 
 @pytest.mark.parametrize("text", [
-    b"---:1:0\n", b"\x1ff:1:0\n", b"\x28\xb5\x2f\xfdzstd:1:0\n", b"f:2:0\n\x02second:1:0\n",
+    b"\x1ff:1:0\n", b"\x28\xb5\x2f\xfdzstd:1:0\n", b"f:2:0\n\x02second:1:0\n",
 ])
 def test_text_that_would_pass_for_another_format_opens_with_a_comment(text):
     binary = merge("-", input=b"# a comment\n" + text)

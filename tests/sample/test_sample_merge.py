@@ -144,7 +144,7 @@ def test_compressed_input_is_read(tmp_path):
 
 
 def test_shares_scale_every_count(tmp_path):
-    files(tmp_path, "f:100:10\n 1: 100 g:50\n", "g:10:1\n 1: h:10\n  1: 10\n")
+    files(tmp_path, "f:180:18\n 1: 180 g:90\n", "g:20:2\n 1: h:20\n  1: 20\n")
     manifest = save(tmp_path / "list.yaml",
                     "inputs:\n- {path: 0.prof, share: 50}\n- {path: 1.prof, share: 50}\n")
     expected = "f:100:10\n 1: 100 g:50\ng:100:10\n 1: h:100\n  1: 100\n"
