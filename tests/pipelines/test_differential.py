@@ -136,8 +136,15 @@ def test_shared_library(llvm, built, tmp_path, kind, pattern):
     profiles = merge_with_both(llvm, tmp_path, *train(program, pattern=pattern))
     if kind == "front-end":
         same_coverage(llvm, profiles, program, library)
-    effects = [same_effect(clang_effect, llvm, profiles, "-fPIC", source) for source in sources]
-    assert bool(effects[1].promoted) == (kind == "ir")
+    promoted = set()
+    for source in sources:
+        # Each side calls targets that it cannot name. Ours may get more calls promoted in spite
+        # of them, so the code is the same only without promotion.
+        same_effect(clang_effect, llvm, profiles, "-fPIC", *llvm_options("-disable-icp"), source)
+        ours, theirs = (clang_effect(llvm, profile, "-fPIC", source) for profile in profiles)
+        assert_no_worse(ours, theirs)
+        promoted.update(theirs.promoted)
+    assert ("user_step" in promoted) == (kind == "ir")
 
 
 @pytest.mark.parametrize("pattern, calls", [
