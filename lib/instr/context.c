@@ -65,8 +65,11 @@ double context_weigh(const struct context *context, double factor) {
 void context_scale(struct context *context, double factor) {
     VEC_FOR (count, &context->packed.numbers.counts)
         *count = count_scale(*count, factor);
-    VEC_FOR (value, &context->sums.totals.values)
+    VEC_FOR (value, &context->sums.totals.values) {
         value->count = count_scale(value->count, factor);
+        if (value->unknown_rank)
+            value->largest_part = count_scale(value->largest_part, factor);
+    }
 }
 
 void context_free(struct context *context) {

@@ -2,20 +2,18 @@
 
 #include "base/text.h"
 
-enum { CODES = 10, CODE_BITS = 6, LAST_CODE = 32 };
+enum { CODES = 10, CODE_BITS = 6 };
 
 // A chance below this counts as none, even over the thousands of binaries of one pipeline.
 #define NEGLIGIBLE 1e-7
 // So many short digests, without a long one, reach that.
 enum { ENOUGH_SHORT_DIGESTS = 6 };
 
+// Codes are 1 to 32. Less one, each has its top bit clear, and nothing else has. All are tested at
+// once, since a loop over them took 2% of merging one file.
 static bool is_packing(uint64_t hash) {
-    if (hash > SHORT_DIGEST_MASK)
-        return false;
-    for (; hash; hash >>= CODE_BITS)
-        if ((hash & ((1 << CODE_BITS) - 1)) - 1 >= LAST_CODE)
-            return false;
-    return true;
+    uint64_t ones = UINT64_C(0x041041041041041) & (hash ? UINT64_MAX >> __builtin_clzll(hash) : 0);
+    return hash <= SHORT_DIGEST_MASK && !((hash - ones) & ones << (CODE_BITS - 1));
 }
 
 // _R, the tag of a path, and somewhere the root of a crate.

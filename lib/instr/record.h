@@ -51,12 +51,15 @@ struct function {
 
 // How often a value was seen at a site. Call targets and vtables are name hashes, 0 if unknown.
 struct value {
-    uint64_t value, count;
+    union {
+        uint64_t value;
+        uint64_t largest_part; // of an unknown target while it is summed: what one input gave it
+    };
+    uint64_t count;
     uint32_t site; // a function's sites are numbered in a row, kind after kind
     // Unknown targets are kept apart: 1 for a site's largest, 2 for the next. 0 for other values.
     // Readers set 1 for all of them.
-    uint32_t unknown_rank : 30;
-    uint32_t is_sum : 1; // of several counts
+    uint32_t unknown_rank : 31;
     uint32_t overflowed : 1;
 };
 
@@ -123,7 +126,7 @@ static inline void value_init(struct value *to, enum value_kind kind, uint32_t s
     to->count = count;
     to->site = site;
     to->unknown_rank = !value && kind != VALUE_MEMOP_SIZE;
-    to->is_sum = to->overflowed = false;
+    to->overflowed = false;
 }
 
 struct site {

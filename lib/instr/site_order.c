@@ -7,36 +7,33 @@
 
 static int compare_identities(const void *left, const void *right) {
     const struct value *a = left, *b = right;
-    return a->value != b->value ? COMPARE(a->value, b->value)
-                                : COMPARE(a->unknown_rank, b->unknown_rank);
+    int order = COMPARE(a->unknown_rank, b->unknown_rank);
+    return order ? order : COMPARE(value_identity(a), value_identity(b));
 }
 
 static int compare_counts(const void *left, const void *right) {
     const struct value *a = left, *b = right;
-    int order = COMPARE(b->count, a->count);
-    order = order ? order : COMPARE(a->unknown_rank, b->unknown_rank);
-    return order ? order : COMPARE(a->value, b->value);
+    return a->count != b->count ? COMPARE(b->count, a->count) : compare_identities(a, b);
 }
 
 // The count of the last target that would be promoted under the kindest pairing of unknown ones, or
 // UINT64_MAX. The values are in order.
 static uint64_t last_promotable_count(const struct value *values, size_t count) {
-    uint64_t left = 0, unknown_calls = 0, unknown = 0, last = UINT64_MAX;
-    bool was_paired = false;
+    uint64_t left = 0, unknown_calls = 0, unknown = 0, largest_part = 0, last = UINT64_MAX;
     for (const struct value *value = values; value < values + count; value++) {
         left = saturating_add(left, value->count);
         if (value->unknown_rank) {
             unknown_calls = saturating_add(unknown_calls, value->count);
             unknown++;
-            was_paired |= value->is_sum;
+            largest_part = MAX(largest_part, value->largest_part);
         }
     }
-    if (!was_paired || left == UINT64_MAX)
+    if (unknown < 2 || left == UINT64_MAX)
         return last;
     for (const struct value *value = values; value < values + count; value++) {
         if (value->unknown_rank)
             continue;
-        if ((double)value->count < PROMOTED_SHARE * (double)left ||
+        if ((double)value->count < PROMOTED_SHARE * (double)left || value->count < largest_part ||
             saturating_multiply(value->count, unknown) < unknown_calls)
             break;
         last = value->count;
@@ -76,5 +73,7 @@ size_t site_settle(struct value *values, size_t count, bool *overflowed) {
         qsort(values, distinct, sizeof *values, compare_counts);
     if (distinct > 2 && level_unknown_targets(values, distinct))
         qsort(values, distinct, sizeof *values, compare_counts);
+    for (size_t i = 0; i < distinct; i++)
+        values[i].value = value_identity(&values[i]);
     return MIN(distinct, MAX_SITE_VALUES);
 }

@@ -64,7 +64,7 @@ SIMD_DISPATCH(static, void, add_runs,
               (sums, runs, run_count, from, weight, input))
 
 static inline uint64_t value_hash(const struct value *value) {
-    return hash_word((uint64_t)value->site << 32, value->value + value->unknown_rank);
+    return hash_word((uint64_t)value->site << 32, value_identity(value) + value->unknown_rank);
 }
 
 // The sites are in the catalog's numbering.
@@ -80,8 +80,8 @@ static bool add_values(struct sums *sums, const value_vec *from, uint64_t weight
         struct value *total = NULL;
         TABLE_FOR (probe, &sums->value_index, value_hash(value)) {
             struct value *candidate = &totals->items[probe.id];
-            if (candidate->value == value->value && candidate->site == value->site &&
-                candidate->unknown_rank == value->unknown_rank) {
+            if (value_identity(candidate) == value_identity(value) &&
+                candidate->site == value->site && candidate->unknown_rank == value->unknown_rank) {
                 total = candidate;
                 break;
             }
@@ -109,12 +109,15 @@ static int compare_unknown(const void *left, const void *right) {
 static struct value *rank_unknown_targets(struct value *first, const struct value *limit) {
     size_t unknown = 0;
     struct value *end = first;
-    for (; end < limit && end->site == first->site; end++)
+    for (; end < limit && end->site == first->site; end++) {
         unknown += end->unknown_rank;
+        if (end->unknown_rank)
+            end->largest_part = end->count;
+    }
     if (unknown > 1)
         qsort(first, (size_t)(end - first), sizeof *first, compare_unknown);
     for (size_t rank = unknown; rank > 1; rank--)
-        (end - 1 - (unknown - rank))->unknown_rank = rank & (INT32_MAX >> 1);
+        (end - 1 - (unknown - rank))->unknown_rank = rank & INT32_MAX;
     return end;
 }
 

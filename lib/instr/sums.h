@@ -35,10 +35,17 @@ bool sums_take_values(struct sums *into, struct sums *from);
 bool sums_cover(struct sums *sums, const struct catalog *catalog);
 void sums_free(struct sums *sums);
 
+// What tells apart the values of one site, together with their `unknown_rank`.
+static inline uint64_t value_identity(const struct value *value) {
+    return value->unknown_rank ? 0 : value->value;
+}
+
 // Adds to a value's count, and notes an overflow.
 static inline void value_add(struct value *into, const struct value *from, uint64_t weight) {
     uint64_t added;
-    into->is_sum |= from->is_sum || (into->count && from->count);
+    if (into->unknown_rank)
+        into->largest_part =
+            MAX(into->largest_part, saturating_multiply(from->largest_part, weight));
     if (__builtin_mul_overflow(from->count, weight, &added) ||
         __builtin_add_overflow(into->count, added, &into->count) || from->overflowed) {
         into->count = UINT64_MAX;

@@ -17,6 +17,8 @@ from support import (
 VERSIONS = {
     "clang9-frontend": 5,
     "clang9-ir": 5,
+    "rust1.95-coverage": 12,
+    "rust1.95-pgo": 12,
     "clang12-frontend": 6,
     "clang12-ir": 5,
     "clang13-ir": 7,

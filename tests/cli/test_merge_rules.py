@@ -140,6 +140,13 @@ def test_the_pairing_of_unknown_targets_costs_no_promotion(profiles, known, unkn
     assert sorted(merged(paths[0])["f", 1].values[CALLS][0]) == sorted(values)
 
 
+def test_an_unknown_target_that_is_hotter_within_one_input_stays_first(profiles):
+    first = Record([1], values={CALLS: [[(UNKNOWN, 200), ("f", 130), (UNKNOWN, 5)]]})
+    second = Record([1], values={CALLS: [[(UNKNOWN, 10), (UNKNOWN, 1)]]})
+    record, _ = in_every_order(profiles(first, second))
+    assert record.values == {CALLS: [[(UNKNOWN, 210), ("f", 130), (UNKNOWN, 6)]]}
+
+
 def test_each_shape_is_summed_before_the_larger_wins(profiles):
     paths = profiles([10, 0, 0], [3, 3], [3, 3])
     record, messages = in_every_order(paths)

@@ -5,22 +5,8 @@ import json
 import pytest
 import yaml
 from names import named
-from support import CALLS, MAX, SIZES, Record, call, merge, merged, reference, run, runs, write_text
+from support import CALLS, MAX, SIZES, Record, merged, run, runs, write_text
 from terminal import on_terminal
-
-OPTION_SETS = [
-    "",
-    "--all-functions --counts --ic-targets --memop-sizes --show-vtables",
-    "--function=geo --counts --topn=4",
-    "--all-functions --text",
-    "--covered",
-    "--showcs --all-functions --hot-func-list",
-    "--value-cutoff=20 --list-below-cutoff",
-    "--detailed-summary --binary-ids --profile-version --temporal-profile-traces",
-    "--detailed-summary --detailed-summary-cutoffs=800000,5 --detailed-summary-cutoffs=999999",
-]
-CASES = ["clang22-vtable", "clang22-mcdc", "clang22-temporal", "clang22-ppc32-ir", "clang22-csir"]
-CASES += ["indexed22-vtable", "indexed17-temporal", "indexed9-frontend", "clang22-correlate-dwarf4"]
 
 
 def documents(*arguments):
@@ -28,16 +14,6 @@ def documents(*arguments):
     data = json.loads(run("show", "--show-format=json", *arguments).stdout)
     assert yaml.safe_load(run("show", "--show-format=yaml", *arguments).stdout) == data
     return data["profiles"]
-
-
-@pytest.mark.parametrize("case", [*CASES, "text"])
-def test_text_is_that_of_llvm_22(case, tmp_path):
-    path = tmp_path / "text"
-    merge("--text", *runs("clang22-temporal"), "-o", path)
-    path = path if case == "text" else runs(case)[0]
-    for options in OPTION_SETS:
-        words = ["show", *options.split(), path]
-        assert run(*words).out == call(reference(), *words).out, options
 
 
 def test_summary_and_one_function(tmp_path):

@@ -22,16 +22,8 @@ def mode(request):
     return request.param
 
 
-def correlating(llvm, mode):
-    if mode == "binary":
-        llvm.need(18, "binary correlation")
-        return ["-mllvm", "-profile-correlate=binary"]
-    flag = "-profile-correlate=debug-info" if llvm.major >= 18 else "-debug-info-correlate"
-    return ["-g", "-mllvm", flag]
-
-
 def build(llvm, mode, output, *words):
-    return llvm.build(output, *correlating(llvm, mode), *words)
+    return llvm.build(output, *llvm.correlating(mode), *words)
 
 
 def uncorrelated(llvm, output, *words):
@@ -78,7 +70,7 @@ def test_inline_functions_of_several_objects_count_once(llvm, mode, tmp_path, li
 def test_forms_of_debug_info(llvm, tmp_path, debug):
     objects = [tmp_path / f"{source.stem}.o" for source in INLINE]
     for source, output in zip(INLINE, objects):
-        llvm.compile(output, "-c", *correlating(llvm, "debug-info"), *debug.split(), *IR, source)
+        llvm.compile(output, "-c", *llvm.correlating("debug-info"), *debug.split(), *IR, source)
     program = llvm.build(tmp_path / "prog", "-fprofile-generate", *debug.split(), *objects)
     words = ["--debug-info", program, *train(program, ROUNDS)]
     assert quietly_merged(*words) == expect(llvm, tmp_path, *IR, *INLINE)
@@ -135,7 +127,7 @@ def test_program_with_a_shared_library(llvm, mode, tmp_path):
         program = llvm.build(tmp_path / name, *words, *IR, PROGRAMS / "library_user.c", library)
         return library, program
 
-    library, program = build_both("prog", *correlating(llvm, mode))
+    library, program = build_both("prog", *llvm.correlating(mode))
     words = [OPTION[mode], program, *train(program, ROUNDS)]
     wanted = llvm.merged(*train(build_both("plain")[1], ROUNDS))
     assert {"main", "library_apply"} <= {name for name, _ in wanted}

@@ -10,7 +10,8 @@ damage = executable('test_damage', 'damage_test.c', dependencies: trial)
 foreach name, arguments : {
   'damage-generated': [is_slow ? '7' : '1', 'fuzz/raw/good-*', 'fuzz/indexed/good-*',
                        'fuzz/text/good-*', 'fuzz/compressed/good-*'],
-  'damage-compiled': [is_slow ? '251' : '31', 'clang*/run1.*', 'indexed*/run1.*'],
+  'damage-compiled': [is_slow ? '251' : '31', 'clang*/run1.*', 'indexed*/run1.*',
+                      'rust*/run1.*'],
 }
   test(name, damage, args: arguments, suite: 'damage', env: test_environment, timeout: 900)
 endforeach
