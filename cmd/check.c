@@ -90,7 +90,7 @@ static bool read_all(struct intake *intake, const struct invocation *invocation,
         !intake_expand(intake, &(struct expansion){0}, error))
         return false;
     return intake->list.inputs.count
-               ? intake_read(intake, 0, error)
+               ? intake_read(intake, error)
                : fail(error, ERROR_USAGE, "no input files specified. See %s check -help",
                       invocation->program);
 }

@@ -128,11 +128,11 @@ bool intake_expand(struct intake *intake, struct expansion *expansion, struct er
     return ok;
 }
 
-bool intake_read(struct intake *intake, size_t exempt, struct error *error) {
+bool intake_read(struct intake *intake, struct error *error) {
     const input_vec *inputs = &intake->list.inputs;
     merger_expect(intake->merger, inputs->items, inputs->count);
     progress_start(&intake->progress, inputs->items, inputs->count);
-    bool ok = shares_add(intake->merger, &intake->list, exempt, error);
+    bool ok = shares_add(intake->merger, &intake->list, error);
     progress_stop(&intake->progress);
     return ok;
 }

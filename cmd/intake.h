@@ -34,8 +34,7 @@ bool intake_gather(struct intake *intake, const struct invocation *invocation, s
 bool intake_start(struct intake *intake, struct merge_options options, struct error *error);
 // The caller fills in what `expansion` says about the output.
 bool intake_expand(struct intake *intake, struct expansion *expansion, struct error *error);
-// The first `exempt` inputs have no part in shares.
-bool intake_read(struct intake *intake, size_t exempt, struct error *error);
+bool intake_read(struct intake *intake, struct error *error);
 void intake_free(struct intake *intake);
 
 struct input_tally {

@@ -125,7 +125,7 @@ static bool configure(struct job *job, struct error *error) {
 static bool list_inputs(struct job *job, struct error *error) {
     struct input_list *list = &job->intake.list;
     bool names_any = list->inputs.count;
-    if (!update_begin(&job->update, list, &job->remapping, &job->expansion, error) ||
+    if (!update_begin(&job->update, list, &job->expansion, error) ||
         !intake_expand(&job->intake, &job->expansion, error))
         return false;
     // A missing path is an error in every failure mode.
@@ -155,7 +155,7 @@ static bool dump_inputs(const struct input_list *list, struct error *error) {
 static bool read_inputs(struct job *job, struct error *error) {
     struct input_list *list = &job->intake.list;
     size_t old = job->update.old_outputs, count = list->inputs.count - old;
-    if (!intake_read(&job->intake, old, error))
+    if (!intake_read(&job->intake, error))
         return false;
     const struct input *inputs = list->inputs.items;
     if (old && inputs->status == INPUT_BAD)
@@ -169,7 +169,7 @@ static bool read_inputs(struct job *job, struct error *error) {
     if (tally.skipped && !tally.good)
         return job->settings->update.adds_to_output ||
                fail(error, ERROR_FILE, "no profile can be merged now");
-    return shares_apply(job->intake.merger, list, old, error);
+    return shares_apply(job->intake.merger, list, error);
 }
 
 static bool combine(struct job *job, struct error *error) {

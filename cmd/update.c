@@ -5,21 +5,8 @@
 
 #include <errno.h>
 
-// The old output is remapped with the rest, which is harmless unless that renames it again.
-static bool check_remapping(const struct remapping *remapping, struct error *error) {
-    VEC_FOR (renamed, &remapping->new_names) {
-        const struct renamed *again = remapping_find(remapping, renamed->name);
-        if (again && !str_equal(again->name, renamed->name))
-            return fail(
-                error, ERROR_USAGE,
-                "with --update, the remapping would rename '%.200s' again in the next round",
-                renamed->name.data);
-    }
-    return true;
-}
-
-bool update_begin(struct update *update, struct input_list *list, const struct remapping *remapping,
-                  struct expansion *expansion, struct error *error) {
+bool update_begin(struct update *update, struct input_list *list, struct expansion *expansion,
+                  struct error *error) {
     const struct update_settings *settings = update->settings;
     *expansion =
         (struct expansion){.output = update->output,
@@ -28,8 +15,7 @@ bool update_begin(struct update *update, struct input_list *list, const struct r
                            .expects_emptied = settings->adds_to_output && settings->removes_inputs};
     if (!settings->adds_to_output && !settings->removes_inputs)
         return true;
-    if ((settings->adds_to_output && !check_remapping(remapping, error)) ||
-        !output_lock_take(&update->lock, update->output, error))
+    if (!output_lock_take(&update->lock, update->output, error))
         return false;
     if (settings->adds_to_output && settings->removes_inputs) {
         update->receipt = receipt_for(list);

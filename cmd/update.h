@@ -23,8 +23,8 @@ struct update {
 // The steps, in order.
 
 // Takes the output's lock, settles what a killed run left, and says how to expand the list.
-bool update_begin(struct update *update, struct input_list *list, const struct remapping *remapping,
-                  struct expansion *expansion, struct error *error);
+bool update_begin(struct update *update, struct input_list *list, struct expansion *expansion,
+                  struct error *error);
 // Puts the old output first in the expanded list, and claims the other inputs.
 bool update_enlist(struct update *update, struct input_list *list, struct error *error);
 // Between writing the output and committing it.

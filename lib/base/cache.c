@@ -38,6 +38,8 @@ void cache_destroy(struct cache *cache) {
 }
 
 void cache_raise_budget(struct cache *cache, size_t budget) {
+    if (!cache)
+        return;
     pthread_mutex_lock(&cache->lock);
     if (budget > cache->budget)
         cache->budget = budget;

@@ -21,10 +21,10 @@ struct cache;
 
 struct cache *cache_create(size_t budget);
 void cache_destroy(struct cache *cache);
-void cache_raise_budget(struct cache *cache, size_t budget);
 
 // Everywhere below, a NULL cache is one that keeps nothing.
 
+void cache_raise_budget(struct cache *cache, size_t budget);
 // Returns the item listed under `key`, or else lists and returns `fresh`, which may be NULL. Hand
 // the result back with cache_release. A `fresh` that was not taken stays the caller's.
 struct cached *cache_acquire(struct cache *cache, uint64_t key, struct cached *fresh);

@@ -48,7 +48,7 @@ static void widen(struct common_sums *common, uint32_t first_slot, uint32_t end_
 bool common_sums_add(struct common_sums *common, struct sums *own, const run_vec *runs,
                      const struct payload *payload, uint64_t weight, uint32_t input) {
     struct reach reach = reach_of(runs);
-    if (can_afford(own, &reach, payload))
+    if (!common || can_afford(own, &reach, payload))
         return sums_add_numbers(own, runs, &reach, payload, weight, input);
     spin_lock(&common->lock);
     widen(common, reach.first_slot, reach.end_slot);

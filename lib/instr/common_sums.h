@@ -23,7 +23,8 @@ void packed_sums_free(struct packed_sums *packed);
 
 // The rest return false if there is no memory.
 
-// Like sums_add_numbers, to a thread's `own` sums if they need not grow much for it.
+// Like sums_add_numbers, to a thread's `own` sums if they need not grow much for it, or if
+// `common` is NULL.
 bool common_sums_add(struct common_sums *common, struct sums *own, const run_vec *runs,
                      const struct payload *payload, uint64_t weight, uint32_t input);
 // Moves the numbers of both sums into `packed`. No thread may be reading inputs.

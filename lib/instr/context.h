@@ -8,7 +8,7 @@
 struct context {
     struct trace_limits trace_limits;
     bool keeps_vtable_names;
-    struct common_sums *common;
+    struct common_sums *common; // NULL: its own sums take everything
     struct stage stage;
     struct sums sums;
     struct packed_sums packed; // of a share

@@ -23,6 +23,7 @@ core_sources += files(
   'raw_reader.c',
   'raw_repeats.c',
   'reader.c',
+  'selection.c',
   'site_order.c',
   'stage.c',
   'sums.c',

@@ -6,7 +6,6 @@
 // What one task learns from its names.
 struct survey {
     size_t kept; // names, moved to the front of the task's range
-    size_t filtered;
     bool has_bitmaps, has_vtable_sites;
     struct digest_tally digests;
     VEC(uint32_t) overflowed; // slots
@@ -14,7 +13,8 @@ struct survey {
 
 struct finisher {
     struct profile *profile;
-    const struct selection *selection;
+    struct sparseness sparseness;
+    const uint32_t *first_inputs;
     uint32_t *names;
     struct survey *surveys;
 };
@@ -104,24 +104,23 @@ static bool settle_name(struct profile *profile, uint32_t first, struct survey *
     return ran;
 }
 
+static bool is_spared(const struct finisher *finisher, uint32_t first) {
+    bool is_spared = false;
+    NAME_RECORDS_FOR (id, finisher->profile, first)
+        is_spared |= finisher->first_inputs[id] == finisher->sparseness.spared_input;
+    return is_spared;
+}
+
 static bool settle_names(void *argument, size_t task, struct error *error) {
     struct finisher *finisher = argument;
     struct profile *profile = finisher->profile;
     struct survey survey = {0};
-    struct name_filter filter;
-    if (!name_filter_init(&filter, &finisher->selection->patterns, error))
-        return false;
-    bool ok = true, has_filter = name_patterns_given(&finisher->selection->patterns);
+    bool ok = true;
     size_t start = task * NAMES_PER_TASK;
     for (size_t i = start; i < name_task_end(task, profile->name_count); i++) {
         uint32_t first = finisher->names[i];
         bool ran = settle_name(profile, first, &survey, &ok);
-        if (has_filter &&
-            !name_filter_keeps(&filter, function_name(&profile->slots[first].function))) {
-            survey.filtered++;
-            continue;
-        }
-        if (!ran && finisher->selection->is_sparse)
+        if (!ran && finisher->sparseness.is_sparse && !is_spared(finisher, first))
             continue;
         finisher->names[start + survey.kept++] = first;
         NAME_RECORDS_FOR (id, profile, first) {
@@ -131,20 +130,18 @@ static bool settle_names(void *argument, size_t task, struct error *error) {
         }
     }
     finisher->surveys[task] = survey;
-    name_filter_deinit(&filter);
-    return (ok && !filter.failed) || fail_memory(error);
+    return ok || fail_memory(error);
 }
 
 static void gather_surveys(struct finisher *finisher, const struct sums *sums,
                            struct remarks *remarks) {
     struct profile *profile = finisher->profile;
-    struct survey all = {0};
+    size_t kept = 0;
     for (size_t task = 0; task < name_tasks(profile->name_count); task++) {
         struct survey *survey = &finisher->surveys[task];
-        memmove(finisher->names + all.kept, finisher->names + task * NAMES_PER_TASK,
+        memmove(finisher->names + kept, finisher->names + task * NAMES_PER_TASK,
                 survey->kept * sizeof *finisher->names);
-        all.kept += survey->kept;
-        all.filtered += survey->filtered;
+        kept += survey->kept;
         profile->has_bitmaps |= survey->has_bitmaps;
         profile->has_vtable_sites |= survey->has_vtable_sites;
         digest_tally_absorb(&profile->digests, &survey->digests);
@@ -154,13 +151,11 @@ static void gather_surveys(struct finisher *finisher, const struct sums *sums,
                                                  FINDING_OVERFLOW, sums->first_inputs.items[*id]});
         vec_free(&survey->overflowed);
     }
-    if (name_patterns_given(&finisher->selection->patterns))
-        remarks_add_filtered(remarks, all.filtered, profile->name_count);
-    profile->name_count = all.kept;
+    profile->name_count = kept;
 }
 
 bool profile_finish(struct profile *profile, struct catalog *catalog, struct context *context,
-                    const struct selection *selection, struct pool *pool, struct remarks *remarks,
+                    struct sparseness sparseness, struct pool *pool, struct remarks *remarks,
                     struct error *error) {
     struct sums *sums = &context->sums;
     table_free(&catalog->index);
@@ -179,7 +174,7 @@ bool profile_finish(struct profile *profile, struct catalog *catalog, struct con
     profile->traces = &context->traces;
 
     size_t tasks = name_tasks(profile->name_count);
-    struct finisher finisher = {profile, selection, catalog->names.items,
+    struct finisher finisher = {profile, sparseness, sums->first_inputs.items, catalog->names.items,
                                 array_allocate_zeroed(tasks, sizeof(struct survey))};
     if (!finisher.surveys)
         return fail_memory(error);

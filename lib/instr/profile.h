@@ -1,7 +1,6 @@
 // A merged instrumentation profile, ready to be written or examined.
 #pragma once
 
-#include "base/name_filter.h"
 #include "base/pool.h"
 #include "base/remarks.h"
 #include "instr/context.h"
@@ -19,20 +18,20 @@ struct profile {
     const struct strset *binary_ids, *vtable_names;
     const struct traces *traces;
 
-    struct digest_tally digests; // of all records that were read, written or not
+    struct digest_tally digests; // also of the records that are left out as sparse
     // About the records that are written.
     bool has_bitmaps, has_vtable_sites;
 };
 
-struct selection {
-    bool is_sparse; // leave out functions that never ran
-    struct name_patterns patterns;
+struct sparseness {
+    bool is_sparse;        // leave out functions that never ran
+    uint32_t spared_input; // but none that this input has, if it is the first; or NO_INPUT
 };
 
 // Settles everything that depends on all inputs together. It rearranges the catalog and the
 // context, which can take no more inputs. Free the profile whatever the result.
 bool profile_finish(struct profile *profile, struct catalog *catalog, struct context *context,
-                    const struct selection *selection, struct pool *pool, struct remarks *remarks,
+                    struct sparseness sparseness, struct pool *pool, struct remarks *remarks,
                     struct error *error);
 void profile_free(struct profile *profile);
 

@@ -163,6 +163,20 @@ bool sums_add_values(struct sums *sums, const run_vec *runs, struct payload *pay
     return add_values(sums, &payload->values, weight);
 }
 
+// Leaves the sums without values.
+static value_vec remove_values(struct sums *sums) {
+    value_vec values = sums->totals.values;
+    sums->totals.values = (value_vec){0};
+    table_free(&sums->value_index);
+    return values;
+}
+
+static bool add_and_free(struct sums *sums, value_vec values) {
+    bool ok = add_values(sums, &values, 1);
+    vec_free(&values);
+    return ok;
+}
+
 #define swap(a, b)                   \
     do {                             \
         __typeof__(a) swapped = (a); \
@@ -198,10 +212,28 @@ bool sums_take_values(struct sums *into, struct sums *from) {
         swap(into->totals.values, from->totals.values);
         swap(into->value_index, from->value_index);
     }
-    table_free(&from->value_index);
-    bool ok = add_values(into, &from->totals.values, 1);
-    vec_free(&from->totals.values);
-    return ok;
+    return add_and_free(into, remove_values(from));
+}
+
+bool sums_drop_values(struct sums *sums, const bool *is_dropped) {
+    value_vec values = remove_values(sums);
+    size_t kept = 0;
+    VEC_FOR (value, &values)
+        if (!is_dropped[value->site])
+            values.items[kept++] = *value;
+    values.count = kept;
+    return add_and_free(sums, values);
+}
+
+static int compare_sites(const void *a, const void *b) {
+    return COMPARE(((const struct value *)a)->site, ((const struct value *)b)->site);
+}
+
+bool sums_rank_values_again(struct sums *sums) {
+    value_vec values = remove_values(sums);
+    vec_sort(&values, compare_sites);
+    renumber_values(&values, &(struct run){.sizes[SPACE_SITES] = UINT32_MAX});
+    return add_and_free(sums, values);
 }
 
 void sums_free(struct sums *sums) {

@@ -30,6 +30,10 @@ bool sums_add_values(struct sums *sums, const run_vec *runs, struct payload *pay
                      uint64_t weight);
 void sums_take_numbers(struct sums *into, struct sums *from);
 bool sums_take_values(struct sums *into, struct sums *from);
+// `is_dropped` is by site.
+bool sums_drop_values(struct sums *sums, const bool *is_dropped);
+// After all unknown targets, old and new, were set as a reader sets them.
+bool sums_rank_values_again(struct sums *sums);
 
 // Makes the arrays cover the whole catalog.
 bool sums_cover(struct sums *sums, const struct catalog *catalog);

@@ -83,7 +83,8 @@ static uint32_t infer(const struct profile *profile, const struct demands *deman
 // The version of an output that is updated may be an earlier round's guess.
 static void explain_choice(const struct profile *profile, const struct demands *demands,
                            uint32_t version, struct remarks *remarks) {
-    if (version == INDEXED_SHORT_DIGESTS && !demands->states_13 && profile->digests.short_ones &&
+    if (version == INDEXED_SHORT_DIGESTS && !demands->states_13 &&
+        (demands->clang.suggests_22 || profile->digests.short_ones) &&
         is_doubtful(profile, demands))
         remarks_add(remarks, REMARK_NOTE,
                     "the function hashes look like those of Clang 22 or later, so this is indexed "

@@ -18,7 +18,8 @@ struct family {
 
     // These two return NULL if there is no memory. The options outlive the shared state.
     void *(*create)(const struct merge_options *options, struct pool *pool);
-    void *(*context_create)(void *shared);
+    // A context for the old content of an output is one that no filter or renaming applies to.
+    void *(*context_create)(void *shared, bool is_for_old_content);
     void (*context_destroy)(void *context);
     void (*destroy)(void *shared);
 
@@ -37,8 +38,9 @@ struct family {
     double (*weigh)(const void *context, double factor);
     void (*scale)(void *context, double factor);
 
-    // Makes the result out of the one context that is left, which lasts as long as the result.
-    bool (*finish)(void *shared, void *context, const struct input *inputs, size_t count,
+    // Makes the result out of the one context that is left, which lasts as long as the result,
+    // and that of the old content, which may be NULL. The old content is the first input.
+    bool (*finish)(void *shared, void *context, void *old, const struct input *inputs, size_t count,
                    struct remarks *remarks, struct error *error);
     bool (*write)(void *shared, struct output *output, struct error *error);
     struct totals (*totals)(const void *shared);

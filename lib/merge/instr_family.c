@@ -2,6 +2,7 @@
 
 #include "instr/kinds.h"
 #include "instr/profile_outline.h"
+#include "instr/selection.h"
 #include "instr/writers.h"
 #include "merge/merger.h"
 
@@ -12,7 +13,7 @@ struct shared {
     const struct merge_options *options;
     struct catalog catalog;
     struct common_sums common;
-    struct stage_setup setup;
+    struct stage_setup setup, old_content_setup;
     struct instr_result result;
 };
 
@@ -34,20 +35,23 @@ static void *create(const struct merge_options *options, struct pool *pool) {
     common_sums_init(&shared->common);
     shared->setup = (struct stage_setup){&shared->catalog, cache_create(FIRST_CACHE_BUDGET), pool,
                                          options->instr.correlator, options->remapping};
+    // What the cache holds is placed under the new names.
+    shared->old_content_setup = (struct stage_setup){&shared->catalog, .pool = pool};
     if (shared->setup.cache)
         return shared;
     destroy(shared);
     return NULL;
 }
 
-static void *context_create(void *argument) {
+static void *context_create(void *argument, bool is_for_old_content) {
     struct shared *shared = argument;
     struct context *context = calloc(1, sizeof *context);
     if (context) {
         context->trace_limits = shared->options->instr.traces;
-        context->keeps_vtable_names = shared->options->instr.keeps_vtable_names;
-        context->common = &shared->common;
-        context->stage.setup = &shared->setup;
+        context->keeps_vtable_names =
+            shared->options->instr.keeps_vtable_names || is_for_old_content;
+        context->common = is_for_old_content ? NULL : &shared->common;
+        context->stage.setup = is_for_old_content ? &shared->old_content_setup : &shared->setup;
     }
     return context;
 }
@@ -101,8 +105,16 @@ static void remark_on_missing_values(const struct input *inputs, size_t count,
                     first, lacking > 1 ? ", ..." : "", lacking, lacking > 1 ? "s" : "");
 }
 
-static bool finish(void *argument, void *context_argument, const struct input *inputs, size_t count,
-                   struct remarks *remarks, struct error *error) {
+static bool join_old_content(const struct shared *shared, struct context *context,
+                             struct context *old) {
+    stage_free(&old->stage);
+    return (shared->options->encoding != ENCODING_TEXT ||
+            selection_forget_nameless(context, old)) &&
+           context_combine(context, old);
+}
+
+static bool finish(void *argument, void *context_argument, void *old, const struct input *inputs,
+                   size_t count, struct remarks *remarks, struct error *error) {
     struct shared *shared = argument;
     struct context *context = context_argument;
     const struct instr_options *options = &shared->options->instr;
@@ -116,10 +128,12 @@ static bool finish(void *argument, void *context_argument, const struct input *i
     if (options->correlator)
         correlator_complain(options->correlator, options->max_correlation_warnings, remarks);
     remark_on_missing_values(inputs, count, remarks);
-    struct selection selection = {options->is_sparse, shared->options->patterns};
+    struct pool *pool = shared->setup.pool;
+    struct sparseness sparseness = {options->is_sparse, old ? 0 : NO_INPUT};
     if (!kinds_merge(inputs, count, options->allows_mixed_kinds, &profile->flags, error) ||
-        !profile_finish(profile, &shared->catalog, context, &selection, shared->setup.pool, remarks,
-                        error))
+        !selection_filter(context, &shared->options->patterns, pool, remarks, error) ||
+        (old && !(join_old_content(shared, context, old) || fail_memory(error))) ||
+        !profile_finish(profile, &shared->catalog, context, sparseness, pool, remarks, error))
         return false;
     if (shared->options->encoding != ENCODING_TEXT)
         shared->result.version = version_choose(profile, inputs, count, &options->version, remarks);

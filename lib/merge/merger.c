@@ -28,6 +28,7 @@ struct merger {
     struct worker *idle;
     bool is_broken;
 
+    struct worker keeper;        // of the old output
     size_t groups;               // the first workers each hold one, and take no inputs
     const struct family *family; // once finished
     struct remarks remarks;
@@ -38,6 +39,7 @@ struct merger *merger_create(const struct merge_options *options) {
     if (!merger)
         return NULL;
     merger->options = *options;
+    merger->keeper = (struct worker){&merger->options, merger->shared, .is_for_old_content = true};
     pthread_mutex_init(&merger->lock, NULL);
     merger->pool = pool_create(options->threads ? options->threads : pool_available_threads());
     // Loops compute the end of the inputs, which takes an array even if there are none.
@@ -57,6 +59,7 @@ void merger_destroy(struct merger *merger) {
         worker_free(*worker);
         free(*worker);
     }
+    worker_free(&merger->keeper);
     for (size_t family = 0; family < FAMILY_COUNT; family++)
         if (merger->shared[family])
             FAMILIES[family]->destroy(merger->shared[family]);
@@ -146,7 +149,8 @@ static bool read_chunks(void *argument, size_t lane, struct error *error) {
         if (chunks->ends.count > 1)
             readahead_chunk(&readahead, chunks->inputs + start, end - start);
         for (size_t i = start; ok && i < end; i++)
-            ok = worker_add(worker, &chunks->inputs[i], (uint32_t)(chunks->first_index + i), error);
+            ok = worker_add(chunks->inputs[i].is_old_output ? &chunks->merger->keeper : worker,
+                            &chunks->inputs[i], (uint32_t)(chunks->first_index + i), error);
     }
     if (!ok)
         chunks->next = chunks->ends.count;
@@ -266,8 +270,9 @@ bool merger_finish(struct merger *merger, struct error *error) {
     void *context = worker_context(merger->workers.items[0], family);
     if (!context)
         return fail_memory(error);
-    if (!FAMILIES[family]->finish(merger->shared[family], context, merger->inputs.items,
-                                  merger->inputs.count, &merger->remarks, error) ||
+    if (!FAMILIES[family]->finish(merger->shared[family], context, merger->keeper.contexts[family],
+                                  merger->inputs.items, merger->inputs.count, &merger->remarks,
+                                  error) ||
         !remarks_finish(&merger->remarks, error))
         return false;
     merger->family = FAMILIES[family];
@@ -299,7 +304,7 @@ const struct remarks *merger_remarks(const struct merger *merger) {
 }
 
 struct stats merger_stats(const struct merger *merger) {
-    struct stats total = {0};
+    struct stats total = merger->keeper.stats;
     VEC_FOR (worker, &merger->workers)
         stats_add(&total, &(*worker)->stats);
     return total;

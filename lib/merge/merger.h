@@ -2,6 +2,7 @@
 // chunks to a context of its own, and combines the contexts pairwise in log-depth rounds.
 #pragma once
 
+#include "base/name_filter.h"
 #include "base/remapping.h"
 #include "merge/family.h"
 #include "merge/instr_family.h"
@@ -48,6 +49,7 @@ void merger_expect(struct merger *merger, const struct input *inputs, size_t cou
 // Reads the inputs, adds the good ones, and sets the status of each. A bad input is no failure.
 // After a failure, which is a lack of resources, the merge cannot be finished. Paths must outlive
 // the merger. Several threads may add at once, but none once merger_finish has been called.
+// The very first input may be an old output, which belongs to no group.
 bool merger_add(struct merger *merger, struct input *inputs, size_t count, struct error *error);
 
 // Keeps what was added since the last call apart until the finish, as a group that can be weighed

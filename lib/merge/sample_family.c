@@ -19,6 +19,7 @@ struct sample_context {
     struct sample_reader reader;
     struct sample_sums sums;
     struct strset symbols;
+    bool drops_symbols;
 };
 
 static void *create(const struct merge_options *options, struct pool *pool) {
@@ -41,13 +42,16 @@ static void destroy(void *argument) {
     free(shared);
 }
 
-static void *context_create(void *argument) {
+static void *context_create(void *argument, bool is_for_old_content) {
     struct shared *shared = argument;
     struct sample_context *context = calloc(1, sizeof *context);
     if (context) {
         context->shared = shared;
         context->reader.names = &shared->names;
         context->reader.options = shared->options->discriminators;
+        if (is_for_old_content)
+            context->reader.options.last_pass = PASS_LAST;
+        context->drops_symbols = shared->options->drops_symbols && !is_for_old_content;
     }
     return context;
 }
@@ -81,7 +85,7 @@ static bool read_input(void *argument, struct source *source, struct input_facts
 static bool commit(void *argument, uint32_t input, uint64_t weight) {
     struct sample_context *context = argument;
     return sample_reader_commit(&context->reader, input, weight, &context->sums,
-                                context->shared->options->drops_symbols ? NULL : &context->symbols);
+                                context->drops_symbols ? NULL : &context->symbols);
 }
 
 static bool combine(void *into_argument, void *from_argument) {
@@ -116,15 +120,22 @@ static bool check_trait(const struct input *a, const struct input *b, unsigned t
                 kind, (a_has_it ? a : b)->path, (a_has_it ? b : a)->path);
 }
 
-static bool merge_traits(const struct input *inputs, size_t count, unsigned *traits,
-                         struct error *error) {
-    const struct input *first = NULL;
+static bool merge_traits(const struct input *inputs, size_t count, enum sample_layout layout,
+                         unsigned *traits, struct error *error) {
+    const struct input *first = NULL, *first_unconverted = NULL;
     for (const struct input *input = inputs; input < inputs + count; input++) {
         if (input->status != INPUT_OK || !input->facts.has_records)
             continue;
+        // A conversion has left the old content without contexts, and will the others.
+        bool is_converted = input->is_old_output && layout != LAYOUT_UNCHANGED;
+        if (is_converted && input->facts.flags & TRAIT_CONTEXTS)
+            return fail(error, ERROR_USAGE,
+                        "%s: the output has contexts, and an update converts only what it adds",
+                        input->path);
         first = first ? first : input;
+        first_unconverted = first_unconverted || is_converted ? first_unconverted : input;
         if (!check_trait(first, input, TRAIT_PROBES, "probe-based", error) ||
-            !check_trait(first, input, TRAIT_CONTEXTS, "CS", error))
+            (!is_converted && !check_trait(first_unconverted, input, TRAIT_CONTEXTS, "CS", error)))
             return false;
         *traits |= (unsigned)input->facts.flags;
     }
@@ -164,8 +175,37 @@ static void warn_of_losses(const struct shared *shared, struct remarks *remarks)
                     "a form that needs LLVM 22");
 }
 
-static bool finish(void *argument, void *context_argument, const struct input *inputs, size_t count,
-                   struct remarks *remarks, struct error *error) {
+static bool changes_functions(const struct sample_finishing *finishing) {
+    const struct sample_options *options = finishing->options;
+    return finishing->remapping || name_patterns_given(&finishing->patterns) ||
+           options->cold.merges || options->cold.trims || options->layout != LAYOUT_UNCHANGED;
+}
+
+// Whatever renames, reshapes or drops functions is done to the others before the old content joins
+// them, and is then taken out of `finishing`.
+static bool join_old_content(struct sample_profile *profile, struct sample_context *old,
+                             struct sample_finishing *finishing, struct sample_options *lossless,
+                             struct remarks *remarks, struct error *error) {
+    if (changes_functions(finishing)) {
+        struct sample_finishing first = *finishing;
+        first.can_hash = false;
+        if (!sample_profile_finish(profile, &first, remarks, error))
+            return false;
+        *lossless = (struct sample_options)SAMPLE_DEFAULTS;
+        lossless->uses_md5 = finishing->options->uses_md5;
+        *finishing = (struct sample_finishing){lossless, .can_hash = finishing->can_hash};
+    }
+    bool ok = strset_add_all(&profile->symbols, &old->symbols) &&
+              sample_sums_combine(&old->sums, &profile->sums, profile->pool) &&
+              sample_sums_seal(&old->sums);
+    sample_sums_free(&profile->sums);
+    profile->sums = old->sums;
+    old->sums = (struct sample_sums){0};
+    return ok || fail_memory(error);
+}
+
+static bool finish(void *argument, void *context_argument, void *old, const struct input *inputs,
+                   size_t count, struct remarks *remarks, struct error *error) {
     struct shared *shared = argument;
     struct sample_context *context = context_argument;
     struct sample_profile *profile = &shared->profile;
@@ -175,12 +215,19 @@ static bool finish(void *argument, void *context_argument, const struct input *i
     context->sums = (struct sample_sums){0};
     context->symbols = (struct strset){0};
 
+    struct sample_options lossless;
     struct sample_finishing finishing = {shared->options, shared->merge->remapping,
                                          shared->merge->patterns,
                                          shared->merge->encoding == ENCODING_EXTBINARY};
+    if (old && shared->options->size_limit)
+        return fail(error, ERROR_USAGE,
+                    "%s: --output-size-limit would drop old content: update the whole profile, "
+                    "and cut a copy of it",
+                    inputs->path);
     if (!sample_sums_seal(&profile->sums))
         return fail_memory(error);
-    if (!merge_traits(inputs, count, &profile->traits, error) ||
+    if (!merge_traits(inputs, count, shared->options->layout, &profile->traits, error) ||
+        (old && !join_old_content(profile, old, &finishing, &lossless, remarks, error)) ||
         !sample_profile_finish(profile, &finishing, remarks, error))
         return false;
     if (!strset_add_all(&profile->symbols, &shared->options->symbols))

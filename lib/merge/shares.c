@@ -5,29 +5,26 @@
 // Of the whole: how far rounding may move a share.
 #define TOLERANCE 0.01
 
-// The merger's groups: the exempt inputs, then those without a share, then each share.
-enum { FIRST_SCALED_GROUP = 1 };
-
 static size_t run_end(const struct input_list *list, size_t start, uint32_t share) {
     while (start < list->inputs.count && list->inputs.items[start].share == share)
         start++;
     return start;
 }
 
-bool shares_add(struct merger *merger, struct input_list *list, size_t exempt,
-                struct error *error) {
+// The merger's groups are the inputs without a share, and then each share.
+bool shares_add(struct merger *merger, struct input_list *list, struct error *error) {
     struct input *inputs = list->inputs.items;
     size_t count = list->inputs.count;
     if (!list->shares.count)
         return merger_add(merger, inputs, count, error);
-    bool ok = merger_add(merger, inputs, exempt, error) && merger_set_aside(merger, error);
-    for (size_t start = exempt, end; ok && start < count; start = end) {
+    bool ok = true;
+    for (size_t start = 0, end; ok && start < count; start = end) {
         end = run_end(list, start, inputs[start].share);
         ok = inputs[start].share || merger_add(merger, inputs + start, end - start, error);
     }
     ok = ok && merger_set_aside(merger, error);
     // The inputs of a share stand together, and the shares in order.
-    size_t start = exempt;
+    size_t start = 0;
     for (uint32_t share = 1; ok && share <= list->shares.count; share++) {
         start = run_end(list, start, 0);
         size_t end = run_end(list, start, share);
@@ -82,8 +79,7 @@ static bool is_fine_enough(const struct merger *merger, struct part *parts, size
                            double whole) {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
-        sum += parts[i].rounded_total =
-            merger_weigh(merger, FIRST_SCALED_GROUP + i, factor_for(&parts[i], whole));
+        sum += parts[i].rounded_total = merger_weigh(merger, i, factor_for(&parts[i], whole));
     for (size_t i = 0; i < count; i++) {
         double miss = parts[i].rounded_total / sum - parts[i].fraction;
         if (miss > TOLERANCE || miss < -TOLERANCE)
@@ -92,8 +88,7 @@ static bool is_fine_enough(const struct merger *merger, struct part *parts, size
     return true;
 }
 
-bool shares_apply(struct merger *merger, const struct input_list *list, size_t exempt,
-                  struct error *error) {
+bool shares_apply(struct merger *merger, const struct input_list *list, struct error *error) {
     if (!list->shares.count)
         return true;
     size_t count = list->shares.count + 1;
@@ -102,16 +97,16 @@ bool shares_apply(struct merger *merger, const struct input_list *list, size_t e
         return fail_memory(error);
     double whole = 0;
     for (size_t i = 0; i < count; i++)
-        whole += parts[i].total = merger_weigh(merger, FIRST_SCALED_GROUP + i, 1);
+        whole += parts[i].total = merger_weigh(merger, i, 1);
     whole = MIN(whole, LARGEST_TOTAL);
     bool has_rest = false;
-    for (size_t i = exempt; i < list->inputs.count; i++)
-        has_rest |= !list->inputs.items[i].share;
+    VEC_FOR (input, &list->inputs)
+        has_rest |= !input->share && !input->is_old_output;
     bool ok = find_fractions(list, has_rest, parts, error);
     while (ok && 10 * whole <= LARGEST_TOTAL && !is_fine_enough(merger, parts, count, whole))
         whole *= 10;
     for (size_t i = 0; ok && i < count; i++)
-        merger_scale(merger, FIRST_SCALED_GROUP + i, factor_for(&parts[i], whole));
+        merger_scale(merger, i, factor_for(&parts[i], whole));
     free(parts);
     return ok;
 }

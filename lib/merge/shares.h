@@ -8,8 +8,7 @@
 #include "merge/input_list.h"
 #include "merge/merger.h"
 
-// The first `exempt` inputs are neither scaled nor part of the total.
-bool shares_add(struct merger *merger, struct input_list *list, size_t exempt, struct error *error);
+// An old output is neither scaled nor part of the total.
+bool shares_add(struct merger *merger, struct input_list *list, struct error *error);
 // Says whether the shares could be met; it matters only if the merge goes on.
-bool shares_apply(struct merger *merger, const struct input_list *list, size_t exempt,
-                  struct error *error);
+bool shares_apply(struct merger *merger, const struct input_list *list, struct error *error);

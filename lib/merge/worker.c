@@ -11,7 +11,8 @@ size_t family_index(const struct merge_options *options, enum format format) {
 
 void *worker_context(struct worker *worker, size_t family) {
     if (!worker->contexts[family])
-        worker->contexts[family] = FAMILIES[family]->context_create(worker->shared[family]);
+        worker->contexts[family] =
+            FAMILIES[family]->context_create(worker->shared[family], worker->is_for_old_content);
     return worker->contexts[family];
 }
 

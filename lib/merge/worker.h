@@ -14,6 +14,7 @@ size_t family_index(const struct merge_options *options, enum format format);
 struct worker {
     const struct merge_options *options;
     void *const *shared; // by family
+    bool is_for_old_content;
     void *contexts[FAMILY_COUNT];
     struct source source;
     struct stats stats;
