@@ -150,6 +150,7 @@ struct input_tally tally_inputs(const struct input *inputs, size_t count) {
         tally.empty += inputs[i].status == INPUT_EMPTY;
         tally.bad += inputs[i].status == INPUT_BAD;
         tally.skipped += inputs[i].status == INPUT_SKIPPED;
+        tally.deferred += inputs[i].status == INPUT_DEFERRED;
         tally.flawed += input_is_flawed(&inputs[i]);
         tally.directories += inputs[i].is_directory;
     }

@@ -38,7 +38,7 @@ bool intake_read(struct intake *intake, struct error *error);
 void intake_free(struct intake *intake);
 
 struct input_tally {
-    size_t good, empty, bad, skipped;
+    size_t good, empty, bad, skipped, deferred;
     size_t flawed, directories; // among the good, and among the empty
 };
 

@@ -44,11 +44,12 @@ static const struct option OUTPUT_OPTIONS[] = {
      "Fail if any input is bad (default), if none is good, or never", CHOICE_IN(S, tolerance.mode)},
     {"max-bad", "N[%]", "Skip up to N bad inputs, or N percent of all, and fail beyond that",
      TEXT_IN(S, tolerance.max_bad)},
-    {"strict", NULL, "Fail on an empty input, a conflict or an overflow",
+    {"strict", NULL, "Fail on an empty or busy input, a conflict, an overflow or a wild counter",
      FLAG_IN(S, tolerance.is_strict)},
     {"update", NULL, "Add to what the output holds; any number may run at once",
      FLAG_IN(S, update.adds_to_output)},
-    {"remove-inputs", NULL, "Remove the inputs that were merged, once the output is on disk",
+    {"remove-inputs", NULL,
+     "Remove the inputs that were merged; an output that exists needs --update",
      FLAG_IN(S, update.removes_inputs)},
     {"dump-input-file-list", NULL, "Only print the inputs and their weights",
      FLAG_IN(S, dumps_inputs)},
@@ -125,8 +126,10 @@ static bool configure(struct job *job, struct error *error) {
 static bool list_inputs(struct job *job, struct error *error) {
     struct input_list *list = &job->intake.list;
     bool names_any = list->inputs.count;
-    if (!update_begin(&job->update, list, &job->expansion, error) ||
-        !intake_expand(&job->intake, &job->expansion, error))
+    if (!update_begin(&job->update, list, merger_pool(job->intake.merger), &job->expansion,
+                      error) ||
+        !intake_expand(&job->intake, &job->expansion, error) ||
+        !update_recover(&job->update, list, error))
         return false;
     // A missing path is an error in every failure mode.
     VEC_FOR (input, &list->inputs)
@@ -166,7 +169,7 @@ static bool read_inputs(struct job *job, struct error *error) {
     if (!judge_inputs(&job->settings->tolerance, inputs + old, count, &job->advice, error))
         return false;
     struct input_tally tally = tally_inputs(inputs + old, count);
-    if (tally.skipped && !tally.good)
+    if ((tally.skipped || tally.deferred) && !tally.good)
         return job->settings->update.adds_to_output ||
                fail(error, ERROR_FILE, "no profile can be merged now");
     return shares_apply(job->intake.merger, list, error);

@@ -23,11 +23,9 @@ bool report_check(const struct intake *intake, const char *output, struct error 
 }
 
 static void put_input(struct document *document, const struct input *input) {
-    static const char *const statuses[] = {[INPUT_UNREAD] = "skipped",
-                                           [INPUT_OK] = "ok",
-                                           [INPUT_EMPTY] = "empty",
-                                           [INPUT_BAD] = "bad",
-                                           [INPUT_SKIPPED] = "skipped"};
+    static const char *const statuses[] = {
+        [INPUT_UNREAD] = "skipped", [INPUT_OK] = "ok",           [INPUT_EMPTY] = "empty",
+        [INPUT_BAD] = "bad",        [INPUT_SKIPPED] = "skipped", [INPUT_DEFERRED] = "skipped"};
     document_map(document, NULL);
     document_string(document, "path", input->path);
     document_string(document, "status", statuses[input->status]);

@@ -1,27 +1,56 @@
 #include "update.h"
 
-#include "merge/receipts.h"
-#include "merge/recovery.h"
+#include "base/paths.h"
 
 #include <errno.h>
 
-bool update_begin(struct update *update, struct input_list *list, struct expansion *expansion,
-                  struct error *error) {
+bool update_begin(struct update *update, struct input_list *list, struct pool *pool,
+                  struct expansion *expansion, struct error *error) {
     const struct update_settings *settings = update->settings;
-    *expansion =
-        (struct expansion){.output = update->output,
-                           .updates_output = settings->adds_to_output,
-                           .keeps_aliases = settings->removes_inputs,
-                           .expects_emptied = settings->adds_to_output && settings->removes_inputs};
+    bool is_repeatable = settings->adds_to_output && settings->removes_inputs;
+    *expansion = (struct expansion){.output = update->output,
+                                    .updates_output = settings->adds_to_output,
+                                    .is_for_a_round = settings->removes_inputs,
+                                    .expects_emptied = is_repeatable};
     if (!settings->adds_to_output && !settings->removes_inputs)
         return true;
     if (!output_lock_take(&update->lock, update->output, error))
         return false;
-    if (settings->adds_to_output && settings->removes_inputs) {
+    if (is_repeatable)
         update->receipt = receipt_for(list);
-        expansion->excuses_missing = receipts_hold(update->lock.target, update->receipt);
+    struct recovery *earlier = &update->earlier;
+    *earlier = (struct recovery){update->lock.target, .pool = pool};
+    if (!recovery_begin(earlier, list, error))
+        return false;
+    // A copy of the workspace may have lost the output's receipts, but not the journal's.
+    uint64_t receipt = update->receipt.of_command;
+    expansion->excuses_missing =
+        receipt && (receipts_hold(update->lock.target, update->receipt) ||
+                    (earlier->outcome == ROUND_COMMITTED && earlier->journal.receipt == receipt));
+    return true;
+}
+
+bool update_recover(struct update *update, struct input_list *list, struct error *error) {
+    return !update->lock.is_held || recovery_end(&update->earlier, list, error);
+}
+
+// To name the output once, as it is, amounts to --update.
+static bool drop_named_output(const struct update *update, input_vec *inputs, struct error *error) {
+    struct input *named = NULL;
+    size_t times = 0;
+    VEC_FOR (input, inputs) {
+        if (input->was_named && !input->file && paths_collide(input->path, update->output)) {
+            named = input;
+            times++;
+        }
     }
-    return claims_recover(update->lock.target, list, error);
+    if (times != 1 || named->weight != 1 || named->share)
+        return fail(error, ERROR_USAGE,
+                    "%s: it exists, and may be all that is left of the inputs of an earlier "
+                    "--remove-inputs: add to it with --update, or remove it first",
+                    update->output);
+    memmove(named, named + 1, (size_t)(inputs->items + --inputs->count - named) * sizeof *named);
+    return true;
 }
 
 static bool put_old_output_first(struct update *update, input_vec *inputs, struct error *error) {
@@ -31,6 +60,8 @@ static bool put_old_output_first(struct update *update, input_vec *inputs, struc
     // As mktemp leaves it.
     if (!status.st_size)
         return true;
+    if (!update->settings->adds_to_output && !drop_named_output(update, inputs, error))
+        return false;
     if (!vec_reserve(inputs, 1))
         return fail_memory(error);
     memmove(inputs->items + 1, inputs->items, inputs->count++ * sizeof *inputs->items);
@@ -43,10 +74,13 @@ static bool put_old_output_first(struct update *update, input_vec *inputs, struc
 }
 
 bool update_enlist(struct update *update, struct input_list *list, struct error *error) {
-    if (update->settings->adds_to_output && !put_old_output_first(update, &list->inputs, error))
+    if (update->lock.is_held && !put_old_output_first(update, &list->inputs, error))
         return false;
-    update->has_claims = update->settings->removes_inputs;
-    return !update->has_claims || claims_take(&update->claims, list, update->lock.target, error);
+    if (!update->settings->removes_inputs)
+        return true;
+    update->round = (struct round){update->lock.target, update->earlier.pool,
+                                   .journal.receipt = update->receipt.of_command};
+    return round_take(&update->round, list, error);
 }
 
 bool update_seal(struct update *update, const struct input_list *list, struct output *output,
@@ -56,15 +90,18 @@ bool update_seal(struct update *update, const struct input_list *list, struct ou
     output->durable = true;
     if (update->settings->adds_to_output)
         receipts_pass_on(output, update->receipt);
-    return !update->has_claims || claims_seal(&update->claims, list, output, error);
+    return !update->round.target || round_seal(&update->round, list, output, error);
 }
 
 bool update_end(struct update *update, struct error *error) {
-    bool ok = !update->has_claims || claims_recover(update->lock.target, NULL, error);
+    struct recovery own = {update->round.target, .pool = update->round.pool};
+    bool ok = !own.target || (recovery_begin(&own, NULL, error) && recovery_end(&own, NULL, error));
+    journal_free(&own.journal);
     output_lock_release(&update->lock);
     return ok;
 }
 
 void update_free(struct update *update) {
-    claims_free(&update->claims);
+    journal_free(&update->earlier.journal);
+    round_free(&update->round);
 }

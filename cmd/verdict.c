@@ -33,13 +33,18 @@ static const struct input *first_with(const struct input *inputs, enum input_sta
     return inputs;
 }
 
+static void say_skipped(const struct input *inputs, size_t count, enum input_status status,
+                        size_t skipped) {
+    if (!skipped)
+        return;
+    const struct input *first = first_with(inputs, status);
+    say_warning("%zu of %zu inputs %s skipped: %s: %s%s", skipped, count,
+                skipped > 1 ? "are" : "is", first->path, first->reason, skipped > 1 ? "; ..." : "");
+}
+
 static void say_inputs(const struct input *inputs, size_t count, struct input_tally tally) {
-    if (tally.skipped) {
-        const struct input *first = first_with(inputs, INPUT_SKIPPED);
-        say_warning("%zu of %zu inputs %s skipped: %s: %s%s", tally.skipped, count,
-                    tally.skipped > 1 ? "are" : "is", first->path, first->reason,
-                    tally.skipped > 1 ? "; ..." : "");
-    }
+    say_skipped(inputs, count, INPUT_SKIPPED, tally.skipped);
+    say_skipped(inputs, count, INPUT_DEFERRED, tally.deferred);
     if (tally.empty)
         say_warning("%zu of %zu inputs %s empty and skipped, perhaps from crashed runs: %s%s",
                     tally.empty, count, tally.empty > 1 ? "are" : "is",
@@ -79,6 +84,9 @@ bool judge_inputs(const struct tolerance *tolerance, const struct input *inputs,
             advise_on_bad(inputs, count, tally, advice);
         return fail(error, ERROR_DAMAGED, "no profile can be merged");
     }
+    if (tolerance->is_strict && tally.deferred)
+        return fail(error, ERROR_FILE, "%s: an input that is left is not allowed with --strict",
+                    first_with(inputs, INPUT_DEFERRED)->path);
     if (tolerance->is_strict && tally.flawed)
         return fail(error, ERROR_DAMAGED, "a wild counter is not allowed with --strict");
     return !tolerance->is_strict || !tally.empty ||

@@ -30,7 +30,14 @@ struct input_facts {
     bool says_front_end; // a text profile with the :fe header
 };
 
-enum input_status { INPUT_UNREAD, INPUT_OK, INPUT_EMPTY, INPUT_BAD, INPUT_SKIPPED };
+enum input_status {
+    INPUT_UNREAD,
+    INPUT_OK,
+    INPUT_EMPTY,
+    INPUT_BAD,
+    INPUT_SKIPPED,  // it is no longer there
+    INPUT_DEFERRED, // it is there, but this round must leave its runs where they are
+};
 
 struct input {
     const char *path;     // or just a name for messages, if it is in memory
@@ -42,9 +49,11 @@ struct input {
     // For those who make the list.
     uint32_t entry;       // 1 + the index of the manifest's entry that names it, or 0
     uint32_t share;       // 1 + the index of the share that it belongs to, or 0
-    uint32_t file;        // 1 + the index of its claimed file, or 0
+    uint32_t file;        // for a round: 1 + a number that all names of its file share, or 0
     bool is_old_output;   // what --update adds to
-    bool was_matched;     // by a glob, and so not named
+    bool was_matched;     // by a glob
+    bool was_named;       // itself, and neither matched nor met in a walk
+    bool is_link;         // known only for a round
     bool is_directory;    // one without inputs, which counts as an empty input
     bool is_regular_file; // if that is known: opening a pipe early would disturb its writer
 

@@ -122,21 +122,31 @@ static bool replace_target(struct output *output, struct error *error) {
     if ((output->durable && fsync(output->fd) != 0) ||
         (!output->temporary && !take_temporary_name(output)) || !close_file(output))
         return fail_system(error, errno, output->name);
-    if (rename(output->temporary, output->target) != 0) {
-        int failure = errno;
-        if (!refuses_replacing(failure))
-            return fail_system(error, failure, output->name);
-        if (!file_read_all(output->temporary, UINT64_MAX, &output->held, error))
-            return false;
-        unlink(output->temporary);
-        output->cannot_replace = failure;
-    } else if (output->durable) {
-        // The output is replaced by now. To report a failure would invite a second run, which
-        // would count the other inputs twice.
-        sync_directory_of(output->target);
-    }
+    if (rename(output->temporary, output->target) != 0)
+        return refuses_replacing(errno) ? (output->cannot_replace = errno)
+                                        : fail_system(error, errno, output->name);
     free(output->temporary);
     output->temporary = NULL;
+    // The output is replaced by now. To report a failure would invite a second run, which would
+    // count the other inputs twice.
+    if (output->durable)
+        sync_directory_of(output->target);
+    return true;
+}
+
+bool output_stage(struct output *output, const char *role, struct error *error) {
+    if (output->cannot_replace)
+        return output_refuse_overwriting(output->name, output->cannot_replace, error);
+    char *staged = path_of_companion(output->target, role);
+    if (!staged || fsync(output->fd) != 0 || (!output->temporary && !take_temporary_name(output)) ||
+        rename(output->temporary, staged) != 0) {
+        error_set_system(error, errno, output->name);
+        free(staged);
+        return false;
+    }
+    free(output->temporary);
+    output->temporary = staged;
+    output->is_staged = true;
     return true;
 }
 
@@ -184,13 +194,21 @@ bool output_commit(struct output *output, struct error *error) {
         return false;
     if (output->cannot_replace && output->durable)
         return output_refuse_overwriting(output->name, output->cannot_replace, error);
+    if (output->temporary) {
+        if (!file_read_all(output->temporary, UINT64_MAX, &output->held, error))
+            return false;
+        // It may take the room that the copy needs.
+        unlink(output->temporary);
+        free(output->temporary);
+        output->temporary = NULL;
+    }
     return !output->cannot_replace || copy_in(output) || fail_system(error, errno, output->name);
 }
 
 void output_close(struct output *output) {
     if (output->fd >= 0)
         close_file(output);
-    if (output->temporary)
+    if (output->temporary && !output->is_staged)
         unlink(output->temporary);
     free(output->temporary);
     free(output->target);

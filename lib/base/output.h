@@ -17,14 +17,18 @@ struct output {
     // Set it if the old file may be the only copy. The new one is then on disk when the commit
     // returns, and is never copied in.
     bool durable;
-    int cannot_replace; // if not 0, the errno value that showed it; the bytes are then in `held`
-    struct buffer held;
+    bool is_staged;
+    int cannot_replace; // if not 0, the errno value that showed it
+    struct buffer held; // the bytes to copy in
 };
 
 // "-" is standard output. `path` must outlive the output. Errors name the file. After success,
 // end with output_close, which discards whatever was not committed.
 bool output_open(struct output *output, const char *path, struct error *error);
 void output_open_memory(struct output *output, struct buffer *memory);
+// Has the whole new file on disk as the target's companion in this role. From then on only a
+// commit, or the caller, takes it away from there.
+bool output_stage(struct output *output, const char *role, struct error *error);
 // If it fails for being durable where it `cannot_replace`, it can be tried again without.
 bool output_commit(struct output *output, struct error *error);
 void output_close(struct output *output);

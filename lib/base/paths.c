@@ -16,17 +16,70 @@
 
 enum { MAX_LINKS = 40 };
 
-// The path of `name` in the directory of `path`, or NULL with errno set.
-static char *beside(const char *path, const char *name) {
+const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
-    int directory = slash && name[0] != '/' ? (int)(slash + 1 - path) : 0;
+    return slash ? slash + 1 : path;
+}
+
+struct str path_directory(const char *path) {
+    return (struct str){path, (size_t)(path_name(path) - path)};
+}
+
+static char *join(struct str start, const char *rest) {
     struct buffer joined = {0};
-    buffer_printf(&joined, "%.*s%s", directory, path, name);
+    buffer_put(&joined, start);
+    buffer_put(&joined, (struct str){rest, strlen(rest) + 1});
     if (!joined.failed)
         return joined.data;
     buffer_free(&joined);
     errno = ENOMEM;
     return NULL;
+}
+
+// The path of `name` in the directory of `path`.
+static char *beside(const char *path, const char *name) {
+    return join(name[0] == '/' ? STR("") : path_directory(path), name);
+}
+
+bool path_has_directory(const char *path) {
+    char directory[PATH_MAX];
+    struct str start = path_directory(path);
+    snprintf(directory, sizeof directory, "%.*s.", (int)MIN(start.size, PATH_MAX), start.data);
+    return access(directory, F_OK) == 0;
+}
+
+// Unlike realpath, this needs no right to search the directories above the working one.
+static bool ask_kernel(const char *path, char real[PATH_MAX]) {
+    char self[32];
+    int fd = open_directory_of(path, O_PATH | O_DIRECTORY);
+    if (fd < 0)
+        return false;
+    snprintf(self, sizeof self, "/proc/self/fd/%d", fd);
+    ssize_t length = readlink(self, real, PATH_MAX - 1);
+    close(fd);
+    real[MAX(length, 0)] = '\0';
+    errno = EACCES;
+    return real[0] == '/';
+}
+
+char *path_real_directory(const char *path) {
+    char *given = beside(path, "."), real[PATH_MAX];
+    bool is_found = given && (realpath(given, real) || (errno == EACCES && ask_kernel(path, real)));
+    free(given);
+    return is_found ? join(str_from(real), real[1] ? "/" : "") : NULL;
+}
+
+char *path_rebase(const char *path, const char *home, const char *origin) {
+    size_t shared = 0;
+    for (size_t i = 0; path[i] && path[i] == home[i]; i++)
+        shared = path[i] == '/' ? i + 1 : shared;
+    struct buffer start = {0};
+    buffer_put(&start, path_directory(origin));
+    for (const char *level = home + shared; (level = strchr(level, '/')); level++)
+        buffer_put_text(&start, "../");
+    char *rebased = start.failed ? NULL : join(buffer_str(&start), path + shared);
+    buffer_free(&start);
+    return rebased;
 }
 
 // Unlike realpath, this also follows a link whose target does not exist yet. A path that leads to
@@ -102,7 +155,7 @@ bool path_is_stray_pattern(const char *path, int failure) {
 
 // By a hash, since the target's own name may be as long as a name can be.
 char *path_of_companion(const char *target, const char *role) {
-    const char *slash = strrchr(target, '/'), *target_name = slash ? slash + 1 : target;
+    const char *target_name = path_name(target);
     char name[96];
     snprintf(name, sizeof name, COMPANION_PREFIX "%s-%016" PRIx64, role,
              hash_bytes(target_name, strlen(target_name)));

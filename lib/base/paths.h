@@ -2,7 +2,16 @@
 // sets errno, and a path that is returned is the caller's to free.
 #pragma once
 
-#include <stdbool.h>
+#include "base/bytes.h"
+
+// What follows the last slash, and all before that. Both borrow from the path.
+const char *path_name(const char *path);
+struct str path_directory(const char *path);
+bool path_has_directory(const char *path);
+// Absolute, without links, and with a slash at its end.
+char *path_real_directory(const char *path);
+// Leads from the directory of `origin` to where `path` is, as seen from `home`. Those two are real.
+char *path_rebase(const char *path, const char *home, const char *origin);
 
 // Gives the path that writing to `path` would replace, or NULL if it would be written directly.
 bool path_find_target(const char *path, char **target);

@@ -8,6 +8,7 @@
 #define BAD_MAGIC "invalid instrumentation profile data (bad magic)"
 #define NO_SPACE_FOR_HEADER "not enough space for another header"
 #define UNRECOGNIZED "unrecognized instrumentation profile encoding format"
+#define FORMAT_UNSUPPORTED "%s profiles are not supported"
 #define EMPTY_FILE "empty raw profile file"
 #define RAW_VERSION_MISMATCH "raw profile version mismatch"
 #define WILD_COUNTER "excessively large counter value suggests corrupted profile data: "

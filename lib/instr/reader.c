@@ -13,7 +13,7 @@ static bool choose_format(struct source *source, enum format format,
         return fail(error, ERROR_UNSUPPORTED,
                     "this is a sample profile, not an instrumentation profile");
     if (format == FORMAT_MEMPROF || format == FORMAT_CONTEXTUAL)
-        return fail(error, ERROR_UNSUPPORTED, "%s profiles are not supported", format_name(format));
+        return fail(error, ERROR_UNSUPPORTED, FORMAT_UNSUPPORTED, format_name(format));
     return true;
 }
 

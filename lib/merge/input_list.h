@@ -49,10 +49,13 @@ struct expansion {
     bool updates_output;
     const char *const *own_files; // of the command, such as its report: walks pass over them
     size_t own_file_count;
-    bool keeps_aliases;   // list the further names that a walk finds for a file, with weight 0
+    // Follow no link to a directory, number the files, list the further names that a walk finds for
+    // one with weight 0, and add the spares of named files.
+    bool is_for_a_round;
     bool expects_emptied; // a directory without inputs is no empty input
-    bool excuses_missing; // a named path that does not exist is skipped, and a glob may match
-                          // nothing
+    // In a directory that exists, a named path that does not is skipped, and a glob may match
+    // nothing.
+    bool excuses_missing;
 
     bool names_output; // a result
 };

@@ -65,13 +65,17 @@ static bool add_matches(struct input_list *list, const char *pattern, const stru
 static bool match_entry(struct input_list *list, const struct input *named, bool excuses_missing,
                         struct error *error) {
     const struct listed_entry *entry = &list->entries.items[named->entry - 1];
-    bool is_glob = strpbrk(entry->path, GLOB_CHARACTERS);
-    if (access(named->path, F_OK) == 0 || (errno == ENOENT && excuses_missing && !is_glob))
+    const char *wildcard = strpbrk(entry->path, GLOB_CHARACTERS);
+    if (access(named->path, F_OK) == 0 || (errno == ENOENT && excuses_missing && !wildcard))
         return vec_push(&list->inputs, *named) || fail_memory(error);
-    if (!is_glob)
+    if (!wildcard)
         return fail_system(error, errno, named->path);
     struct buffer pattern = {0};
-    put_path(&pattern, entry, true);
+    buffer_printf(&pattern, "%.*s", (int)(strlen(named->path) - strlen(wildcard)), named->path);
+    if (!pattern.failed) {
+        excuses_missing = excuses_missing && path_has_directory(pattern.data);
+        put_path(&pattern, entry, true);
+    }
     bool ok = pattern.failed ? fail_memory(error)
                              : add_matches(list, pattern.data, named, excuses_missing, error);
     buffer_free(&pattern);

@@ -1,59 +1,65 @@
 #include "merge/journal.h"
 
+#include "base/numbers.h"
 #include "base/output.h"
 #include "base/paths.h"
 #include "base/source.h"
 #include "base/text.h"
 
 #include <errno.h>
-#include <inttypes.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#define JOURNAL_MAGIC "profmerge journal 1"
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
-// Without the device number, which may change at a reboot.
-struct file_identity file_identity(const struct stat *status) {
-    struct file_identity identity = {0};
-    snprintf(identity.text, sizeof identity.text, "%ju %jd %jd.%09ld", (uintmax_t)status->st_ino,
-             (intmax_t)status->st_size, (intmax_t)status->st_mtim.tv_sec,
-             (long)status->st_mtim.tv_nsec);
-    return identity;
+#define JOURNAL_MAGIC "profmerge journal "
+
+enum { NEWEST_VERSION = 2 };
+
+static bool take_path(struct str *rest, const char **path) {
+    *path = text_split(rest, '\0').data;
+    return **path == '/';
 }
 
-static bool refuse(const char *path, struct error *error) {
-    return fail(error, ERROR_DAMAGED,
+// The journal points into `rest`, which ends with a NUL.
+static bool parse_head(struct journal *journal, struct str *rest) {
+    struct str magic = text_split(rest, '\0');
+    journal->version = str_equal(magic, STR(JOURNAL_MAGIC "1"))   ? 1
+                       : str_equal(magic, STR(JOURNAL_MAGIC "2")) ? 2
+                                                                  : 0;
+    if (!journal->version || !mark_parse(&journal->mark, text_split(rest, '\0')) || !rest->size)
+        return false;
+    journal->seal = text_split(rest, '\0').data;
+    return journal->version == 1 || (parse_decimal(text_split(rest, '\0'), &journal->receipt) &&
+                                     take_path(rest, &journal->home));
+}
+
+static bool parse(struct journal *journal, struct str contents, const char *path,
+                  struct error *error) {
+    struct str rest = {arena_copy(&journal->text, contents), contents.size};
+    if (!rest.data)
+        return fail_memory(error);
+    bool is_sound = rest.size && !rest.data[rest.size - 1] && parse_head(journal, &rest);
+    for (const char *input; is_sound && rest.size;)
+        if ((is_sound = take_path(&rest, &input)) && !vec_push(&journal->paths, input))
+            return fail_memory(error);
+    return is_sound ||
+           fail(error, ERROR_DAMAGED,
                 "%s: this journal of an interrupted merge is damaged or from a later profmerge",
                 path);
 }
 
-static bool parse(struct journal *journal, struct str rest, const char *path, struct error *error) {
-    bool is_whole = rest.size && !rest.data[rest.size - 1];
-    struct str magic = text_split(&rest, '\0'), mark = text_split(&rest, '\0');
-    struct str output = text_split(&rest, '\0');
-    if (!is_whole || !str_equal(magic, STR(JOURNAL_MAGIC)) || !mark.size ||
-        output.size >= sizeof journal->output.text)
-        return refuse(path, error);
-    memcpy(journal->output.text, output.data, output.size);
-    journal->mark = arena_copy(&journal->text, mark);
-    bool ok = journal->mark;
-    while (ok && rest.size) {
-        if (rest.data[0] != '/')
-            return refuse(path, error);
-        const char *input = arena_copy(&journal->text, text_split(&rest, '\0'));
-        ok = input && vec_push(&journal->paths, input);
-    }
-    return ok || fail_memory(error);
-}
-
 bool journal_read(struct journal *journal, const char *target, struct error *error) {
-    char *path = path_of_companion(target, "journal");
+    char *path = path_of_companion(target, JOURNAL_ROLE);
     if (!path)
         return fail_memory(error);
     output_sweep(path);
     struct buffer contents = {0};
     bool ok = (access(path, F_OK) != 0 && errno == ENOENT) ||
-              (file_read_all(path, MAX_LIST_MIB, &contents, error) &&
+              (file_read_all(path, UINT64_MAX, &contents, error) &&
                parse(journal, buffer_str(&contents), path, error));
     buffer_free(&contents);
     free(path);
@@ -65,29 +71,26 @@ static void put_field(struct buffer *out, const char *field) {
 }
 
 bool journal_write(const struct journal *journal, const char *target, struct error *error) {
-    char *path = path_of_companion(target, "journal");
+    char *path = path_of_companion(target, JOURNAL_ROLE);
     struct output output;
     if (!(path || fail_memory(error)) || !output_open(&output, path, error)) {
         free(path);
         return false;
     }
     struct buffer contents = {0};
-    put_field(&contents, JOURNAL_MAGIC);
-    put_field(&contents, journal->mark);
-    put_field(&contents, journal->output.text);
+    buffer_printf(&contents, JOURNAL_MAGIC "%d%c", NEWEST_VERSION, '\0');
+    put_field(&contents, journal->mark.text);
+    put_field(&contents, journal->seal);
+    buffer_printf(&contents, "%" PRIu64 "%c", journal->receipt, '\0');
+    put_field(&contents, journal->home);
     VEC_FOR (input, &journal->paths)
         put_field(&contents, *input);
+    // Whatever the umask. A file system without modes lets everyone read.
+    fchmod(output.fd, 0644);
     output.durable = true;
     bool ok = output_flush(&output, &contents, error) && output_commit(&output, error);
     output_close(&output);
     buffer_free(&contents);
-    free(path);
-    return ok;
-}
-
-bool journal_remove(const char *target, struct error *error) {
-    char *path = path_of_companion(target, "journal");
-    bool ok = (path && (unlink(path) == 0 || errno == ENOENT)) || fail_system(error, errno, path);
     free(path);
     return ok;
 }
@@ -98,21 +101,22 @@ void journal_free(struct journal *journal) {
     *journal = (struct journal){0};
 }
 
-bool journal_is_committed(const struct journal *journal, const char *target) {
-    struct stat status;
-    return stat(target, &status) == 0 &&
-           strcmp(file_identity(&status).text, journal->output.text) == 0;
-}
-
-char *journal_claimed_path(struct journal *journal, const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    // Before every extension, so that *.profraw.gz matches too.
-    const char *extension = *name ? strstr(name + 1, ".prof") : NULL;
-    extension = extension ? extension : strrchr(name, '.');
-    size_t stem = extension && extension > name ? (size_t)(extension - path) : strlen(path);
-    size_t size = strlen(path) + strlen(journal->mark) + 2;
-    char *claimed = arena_allocate(&journal->text, size);
-    if (claimed)
-        snprintf(claimed, size, "%.*s.%s%s", (int)stem, path, journal->mark, path + stem);
-    return claimed;
+bool digest_of_file(const char *path, struct digest *digest, struct error *error) {
+    *digest = (struct digest){0};
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return errno == ENOENT || fail_system(error, errno, path);
+    char piece[64 << 10];
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_128bits_reset(&state);
+    ssize_t got;
+    while ((got = read(fd, piece, sizeof piece)) > 0 || (got < 0 && errno == EINTR))
+        XXH3_128bits_update(&state, piece, (size_t)MAX(got, 0));
+    bool ok = got == 0 || fail_system(error, errno, path);
+    close(fd);
+    XXH128_hash_t hash = XXH3_128bits_digest(&state);
+    snprintf(digest->text, sizeof digest->text, "%016" PRIx64 "%016" PRIx64, (uint64_t)hash.high64,
+             (uint64_t)hash.low64);
+    return ok;
 }

@@ -1,43 +1,47 @@
 // The record of which inputs are on their way into an output, so that a run after a kill can tell
-// whether to put them back or to finish removing them. It lies beside the output, and is replaced
+// whether to give them back or to finish removing them. It lies beside the output, and is replaced
 // in one step. It is a run of fields, each ended by a NUL:
 //
-//     "profmerge journal 1"
-//     the mark that claimed files have in their names
-//     the identity of the new output, or nothing while that is not written
-//     the absolute path that each claimed file had
+//     "profmerge journal 2"
+//     the mark that the taken files have in their names
+//     the digest of the new output, or nothing while that is not written
+//     the receipt of the command, in decimal
+//     the real path of the output's directory, by which the others follow a workspace that has
+//     moved the real path that each taken file had
+//
+// Version 1 lacks the receipt and the directory, and has "INODE SIZE SECONDS.NANOSECONDS" of the
+// new output in place of its digest.
 #pragma once
 
 #include "base/arena.h"
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "merge/marks.h"
 
-#include <sys/stat.h>
-
-// Changes whenever the file is replaced or written to.
-struct file_identity {
-    char text[80];
-};
-
-struct file_identity file_identity(const struct stat *status);
-
-// All zeros is an empty one.
+// All zeros is none.
 struct journal {
-    const char *mark; // NULL if there is no journal
-    struct file_identity output;
+    unsigned version;
+    struct mark mark;
+    const char *seal; // the digest; empty if there is none yet
+    uint64_t receipt;
+    const char *home;
     VEC(const char *) paths;
     struct arena text;
 };
 
-// `target` is the output, whose lock the caller holds. A written journal is on disk.
+// `target` is the output, whose lock the caller holds. A written journal is on disk, has the newest
+// version, and can be read by whoever comes next.
 bool journal_read(struct journal *journal, const char *target, struct error *error);
 bool journal_write(const struct journal *journal, const char *target, struct error *error);
-bool journal_remove(const char *target, struct error *error);
 void journal_free(struct journal *journal);
 
-// Whether the output is the one that holds the journal's inputs.
-bool journal_is_committed(const struct journal *journal, const char *target);
-// The path of a claimed file: "a/b.profraw" gives "a/b.MARK.profraw", which the same globs match.
-// NULL if there is no memory.
-char *journal_claimed_path(struct journal *journal, const char *path);
+// The companions of an output: its journal, and the new output until that takes its place.
+#define JOURNAL_ROLE "journal"
+#define NEXT_OUTPUT_ROLE "next"
+
+struct digest {
+    char text[33];
+};
+
+// Of a file's content. Gives an empty one if there is no such file.
+bool digest_of_file(const char *path, struct digest *digest, struct error *error);

@@ -192,15 +192,15 @@ bool merger_add(struct merger *merger, struct input *inputs, size_t count, struc
     return ok;
 }
 
-struct round {
+struct pairing {
     struct worker **workers;
     size_t distance; // between the two of a pair
 };
 
 static bool combine_pair(void *argument, size_t pair, struct error *error) {
-    const struct round *round = argument;
-    struct worker **into = round->workers + 2 * pair * round->distance;
-    return worker_combine(into[0], into[round->distance]) || fail_memory(error);
+    const struct pairing *pairing = argument;
+    struct worker **into = pairing->workers + 2 * pair * pairing->distance;
+    return worker_combine(into[0], into[pairing->distance]) || fail_memory(error);
 }
 
 // Leaves with the first worker all that they hold.
@@ -208,10 +208,10 @@ static bool reduce(struct merger *merger, struct error *error) {
     if (!merger->workers.count && !add_worker(merger))
         return fail_memory(error);
     size_t count = merger->workers.count;
-    for (struct round round = {merger->workers.items, 1}; round.distance < count;
-         round.distance *= 2)
-        if (!pool_run(merger->pool, (count + round.distance - 1) / (2 * round.distance),
-                      combine_pair, &round, error))
+    for (struct pairing pairing = {merger->workers.items, 1}; pairing.distance < count;
+         pairing.distance *= 2)
+        if (!pool_run(merger->pool, (count + pairing.distance - 1) / (2 * pairing.distance),
+                      combine_pair, &pairing, error))
             return false;
     return true;
 }

@@ -10,9 +10,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define LOCK_ROLE "lock"
+
+// Any user may have to take over from one who was killed. No other thread makes files meanwhile.
+static int open_lock(const char *path) {
+    mode_t mask = umask(0);
+    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    umask(mask);
+    if (fd >= 0 || errno != EACCES)
+        return fd;
+    // Only network file systems need more than this to lock.
+    fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+    errno = EACCES;
+    return fd;
+}
+
 // Leaves the lock not held, and no error, if its last holder removed this file meanwhile.
 static bool try_lock(struct output_lock *lock) {
-    lock->fd = open(lock->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    lock->fd = open_lock(lock->path);
     if (lock->fd < 0)
         return false;
     struct stat held, named;
@@ -32,7 +47,7 @@ bool output_lock_take(struct output_lock *lock, const char *output, struct error
     if (!lock->target)
         return fail(error, ERROR_USAGE,
                     "--update and --remove-inputs need a regular file as the output");
-    lock->path = path_of_companion(lock->target, "lock");
+    lock->path = path_of_companion(lock->target, LOCK_ROLE);
     if (!lock->path)
         return fail_memory(error);
     while (!lock->is_held)
@@ -52,4 +67,11 @@ void output_lock_release(struct output_lock *lock) {
     free(lock->path);
     free(lock->target);
     *lock = (struct output_lock){0};
+}
+
+bool output_is_in_a_round(const char *path) {
+    char *lock = path_of_companion(path, LOCK_ROLE);
+    bool is_locked = !lock || access(lock, F_OK) == 0;
+    free(lock);
+    return is_locked;
 }

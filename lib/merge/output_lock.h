@@ -15,3 +15,6 @@ struct output_lock {
 // Waits for its turn. The output must be a regular file, or not exist yet. Release it in any case.
 bool output_lock_take(struct output_lock *lock, const char *output, struct error *error);
 void output_lock_release(struct output_lock *lock);
+
+// Whether some process holds the lock of this file, or was killed while it did.
+bool output_is_in_a_round(const char *path);

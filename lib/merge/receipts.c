@@ -2,6 +2,7 @@
 
 #include "base/table.h"
 
+#include <sys/stat.h>
 #include <sys/xattr.h>
 
 #define ATTRIBUTE "user.profmerge.receipts"
@@ -22,32 +23,45 @@ static struct receipts load(const char *target) {
     return receipts;
 }
 
-static bool holds(const struct receipts *receipts, uint64_t receipt) {
-    for (size_t i = 0; i < receipts->count; i++)
-        if (load_le64(&receipts->little_endian[i]) == receipt)
-            return true;
-    return false;
+// Says whether it was there.
+static bool take_out(struct receipts *receipts, uint64_t receipt) {
+    size_t count = receipts->count;
+    receipts->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (load_le64(&receipts->little_endian[i]) != receipt)
+            receipts->little_endian[receipts->count++] = receipts->little_endian[i];
+    return receipts->count < count;
 }
 
-uint64_t receipt_for(const struct input_list *list) {
-    uint64_t receipt = 0;
-    VEC_FOR (input, &list->inputs)
-        receipt = hash_word(receipt, hash_bytes(input->path, strlen(input->path)));
-    return receipt;
+struct receipt receipt_for(const struct input_list *list) {
+    uint64_t paths = 0, directories = 0;
+    bool names_files = false;
+    for (size_t i = 0; i < list->inputs.count; i++) {
+        const char *path = list->inputs.items[i].path;
+        struct stat status;
+        paths = hash_word(paths, hash_bytes(path, strlen(path)));
+        if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+            directories = hash_word(directories, i + 1);
+        else
+            names_files = true;
+    }
+    return (struct receipt){names_files ? paths ^ directories : 0, paths};
 }
 
-bool receipts_hold(const char *target, uint64_t receipt) {
+bool receipts_hold(const char *target, struct receipt receipt) {
     struct receipts receipts = load(target);
-    return holds(&receipts, receipt);
+    return take_out(&receipts, receipt.of_command) || take_out(&receipts, receipt.of_paths);
 }
 
-void receipts_pass_on(const struct output *output, uint64_t receipt) {
+void receipts_pass_on(const struct output *output, struct receipt receipt) {
     struct receipts receipts = load(output->target);
     uint64_t *all = receipts.little_endian;
-    if (receipt && !holds(&receipts, receipt)) {
+    take_out(&receipts, receipt.of_paths);
+    take_out(&receipts, receipt.of_command);
+    if (receipt.of_command) {
         if (receipts.count == MAX_RECEIPTS)
             memmove(all, all + 1, --receipts.count * sizeof *all);
-        store_le64((char *)&all[receipts.count++], receipt);
+        store_le64((char *)&all[receipts.count++], receipt.of_command);
     }
     if (receipts.count)
         fsetxattr(output->fd, ATTRIBUTE, all, receipts.count * sizeof *all, 0);

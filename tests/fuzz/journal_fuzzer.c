@@ -22,23 +22,30 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require(mkdtemp(folder) && atexit(remove_folder) == 0);
         snprintf(target, sizeof target, "%s/output", folder);
     }
-    char *path = path_of_companion(target, "journal");
+    char *path = path_of_companion(target, JOURNAL_ROLE);
     require(path);
     save(path, data, size);
     struct journal journal = {0};
-    struct buffer written = {0};
     struct error error;
     if (journal_read(&journal, target, &error)) {
-        VEC_FOR (input, &journal.paths)
-            require(journal_claimed_path(&journal, *input));
-        require(journal_write(&journal, target, &error) &&
-                file_read_all(path, MAX_LIST_MIB, &written, &error));
-        // A journal that ends after its mark is taken to have an empty next field.
-        require(str_starts_with(buffer_str(&written), (struct str){(const char *)data, size}));
+        VEC_FOR (input, &journal.paths) {
+            char *taken = path_with_mark(*input, &journal.mark);
+            require(taken && path_has_mark(taken, &journal.mark));
+            free(taken);
+            if (journal.home)
+                free(path_rebase(*input, journal.home, target));
+        }
+        struct journal again = {0};
+        journal.home = journal.home ? journal.home : "/";
+        require(journal_write(&journal, target, &error) && journal_read(&again, target, &error));
+        require(strcmp(again.seal, journal.seal) == 0 && again.receipt == journal.receipt &&
+                again.paths.count == journal.paths.count);
+        for (size_t i = 0; i < again.paths.count; i++)
+            require(strcmp(again.paths.items[i], journal.paths.items[i]) == 0);
+        journal_free(&again);
     }
-    require(journal_remove(target, &error));
+    require(unlink(path) == 0);
     journal_free(&journal);
-    buffer_free(&written);
     free(path);
     return 0;
 }

@@ -43,6 +43,9 @@ COMMANDS = {
     "compressed": [*MERGE, "-j1", CORPUS / "compressed"],
     "manifest": [*MERGE, "-j1", "--manifest=mix.yaml"],
     "update": [*MERGE, "-j1", "--update", "runs"],
+    "update as text": [*MERGE, "-j1", "--update", "--text", "--no-function=g$", "runs"],
+    "front end": [*MERGE, "-j1", *runs("clang22-coverage"), FAULTS / "mismatch-2.proftext",
+                  "--allow-mixed-kinds"],
     "overlap": ["overlap", "-o", "out", "--function=f", OLD, CORPUS / "raw/good-temporal"],
     "show json": ["show", "-o", "out", "--show-format=json", "--all-functions", "--counts", OLD],
     "show yaml": ["show", "-o", "out", "--show-format=yaml", "--all-functions", "--counts", OLD],
@@ -120,7 +123,8 @@ def test_what_is_printed_is_right_or_the_status_says_so(words, trouble, lasting,
 
 def test_a_repeat_of_a_failed_update_counts_each_run_once(lasting, folder, faulty):
     words = [*MERGE, "-j1", "--update", "--remove-inputs", "--report=report.json", "runs"]
-    expected = run("merge", "out", "runs", cwd=folder).stdout
+    run("merge", "--update", "runs", "-o", "out", cwd=folder)
+    expected = (folder / "out").read_bytes()
 
     def prepare():
         shutil.copy(OLD, folder / "out")

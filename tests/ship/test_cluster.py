@@ -84,14 +84,14 @@ class Cluster:
                 shutil.copy(path, root / name / "raw files")
             start_sshd(stack, root, root / name, ports[name])
 
-    def merge(self, *hosts, status=0, **env):
+    def merge(self, *hosts, status=0, directory="raw files", **env):
         env |= {
             "SSH": f"ssh -F {self.root}/ssh_config",
             "PATH": f"{self.root}/bin:/usr/bin:/bin",
             "HOME": str(self.root),
         }
         script = EXAMPLES / "cluster/merge-hosts.sh"
-        return call(script, self.output, "raw files", *hosts, env=env, status=status)
+        return call(script, self.output, directory, *hosts, env=env, status=status)
 
     def logins(self, host):
         path = self.root / host / "logins"
@@ -163,6 +163,30 @@ def test_a_host_without_profiles_is_named(cluster):
     for path in (cluster.root / "e/raw files").iterdir():
         path.unlink()
     assert "no profile from e" in cluster.merge(*HOSTS, status=1, TRIES="1").err
+
+
+@pytest.mark.parametrize("options", ["", "--failure-mode=warn"])
+def test_a_host_with_only_empty_files_is_named(options, cluster):
+    for path in (cluster.root / "e/raw files").iterdir():
+        path.write_bytes(b"")
+    result = cluster.merge(*HOSTS, status=1, TRIES="1", MERGE_OPTIONS=options)
+    assert "no profile from e" in result.err and not cluster.output.exists()
+
+
+@pytest.mark.parametrize("directory", ["-x", "-", "@x"])
+def test_a_directory_may_have_any_name(directory, cluster):
+    (cluster.root / "a/raw files").rename(cluster.root / "a" / directory)
+    (cluster.root / "a/x").write_text("--help")
+    cluster.merge("a", directory=directory)
+    assert cluster.output.read_bytes() == merge(*HOSTS["a"])
+
+
+def test_a_host_keeps_its_raw_files(cluster):
+    for option in "--remove-inputs", "-remove-inputs=1", "--update":
+        assert f"cannot have {option}" in cluster.merge("a", status=2, MERGE_OPTIONS=option).err
+    (cluster.root / "options").write_text("--remove-inputs")
+    cluster.merge("a", MERGE_OPTIONS=f"@{cluster.root}/options")
+    assert len(os.listdir(cluster.root / "a/raw files")) == len(HOSTS["a"])
 
 
 def test_a_host_cannot_count_twice(cluster):

@@ -13,6 +13,18 @@ read -ra ssh <<<"${SSH:-ssh -o BatchMode=yes -o ConnectTimeout=20 -o ServerAlive
 read -ra options <<<"${MERGE_OPTIONS:-}"
 fan_in=${FAN_IN:-16} tries=${TRIES:-3}
 
+# A host's sum is only a temporary file, and a host may be asked again, so its profiles must stay.
+for option in "${options[@]}"; do
+    if [[ $option =~ ^--?(remove-inputs|update)(=|$) ]]; then
+        echo "merge-hosts: MERGE_OPTIONS cannot have $option" >&2
+        exit 2
+    fi
+done
+# The last word wins, also over those in an @ file.
+options+=(--remove-inputs=false --update=false)
+# So that no name passes for an option, an @ file or standard input.
+[[ $directory == /* ]] || directory=./$directory
+
 # Lets another shell, here or on a host, do what this one can.
 definitions() {
     echo 'set -euo pipefail'
@@ -53,7 +65,11 @@ combine() {
 serve() {
     work=$(mktemp -d)
     trap 'rm -rf "$work"' EXIT
-    profmerge merge "${options[@]}" -o "$work/000000.profdata" "$directory"
+    profmerge merge "${options[@]}" --report="$work/report" -o "$work/000000.profdata" "$directory"
+    if ! grep -q '^ *"status": "ok"' "$work/report"; then
+        echo "merge-hosts: $directory holds no run" >&2
+        exit 1
+    fi
     [ $# = 0 ] || gather "$@"
     combine -
 }

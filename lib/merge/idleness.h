@@ -1,0 +1,38 @@
+// Whether any process may still write to a file, through a descriptor or a mapping.
+#pragma once
+
+#include "base/error.h"
+#include "base/strset.h"
+
+#include <sys/stat.h>
+
+enum idleness {
+    IDLE,
+    IDLE_UNLESS_MAPPED, // nobody has it open: ask mappings_judge about the rest
+    IN_USE,
+    IDLENESS_UNKNOWN, // the error says why, without the file's name
+};
+
+// What one thread has learnt of the last file system. All zeros to start with.
+struct idleness_probe {
+    bool has_device, hides_mappings, is_remote, has_granted_a_lease;
+    dev_t device;
+};
+
+// `fd` is the caller's only descriptor of the file at `path`. Close it soon: until then, others who
+// open the file wait.
+enum idleness idleness_of(struct idleness_probe *probe, int fd, const char *path,
+                          const struct stat *status, struct error *error);
+
+// The files that processes have mapped for sharing. All zeros is an empty list.
+struct mappings {
+    struct strset keys;      // the names of the files, and their identities
+    VEC(uid_t) hidden_users; // of processes that could not be looked into
+};
+
+// Call it once the files have been renamed and found to be closed, so that only a fork can give a
+// further process a mapping. Free the list whatever the result.
+bool mappings_scan(struct mappings *mappings, struct error *error);
+enum idleness mappings_judge(const struct mappings *mappings, const char *path,
+                             struct error *error);
+void mappings_free(struct mappings *mappings);

@@ -1,0 +1,306 @@
+"""What --remove-inputs takes, what it leaves, and what it refuses."""
+
+import errno
+import gzip
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+from support import EMULATED, PROFMERGE, PROGRAMS, TESTDATA, call, merge, merged, run, runs, tool
+
+RAW = runs("clang22-ir")
+ROUND = ["merge", "--update", "--remove-inputs", "-o", "out"]
+NOTE = "build-finished 12:30:45\n"
+VERSION_1 = TESTDATA / "rounds-1"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """The working directory, whose output holds the first run and whose folder has the others."""
+    home = tmp_path / "home"
+    (home / "in").mkdir(parents=True)
+    monkeypatch.chdir(home)
+    merge(RAW[0], "-o", "out")
+    for name, source in zip("ab", RAW[1:]):
+        shutil.copyfile(source, f"in/{name}.profraw")
+    return home
+
+
+def holds(*sources, output="out"):
+    with open(output, "rb") as file:
+        return file.read() == merge(*sources)
+
+
+def is_as_it_was():
+    return (holds(RAW[0]) and sorted(os.listdir()) == ["in", "out"]
+            and sorted(os.listdir("in")) == ["a.profraw", "b.profraw"])
+
+
+def with_fault(injection, *words):
+    if EMULATED:
+        pytest.skip("the emulator's own system calls would be counted")
+    return call(tool("strace"), "-f", "-o", "/dev/null", f"--inject={injection}", PROFMERGE, *words,
+                status=None, env={"ASAN_OPTIONS": "detect_leaks=0"})
+
+
+def kill(when, *inputs):
+    """Of a round with two inputs."""
+    step = {"taken": "rename:when=4", "sealed": "rename:when=6", "committed": "unlink:when=4"}[when]
+    assert with_fault(f"{step}:signal=KILL", *ROUND, *inputs).returncode == -signal.SIGKILL
+    assert holds(RAW[0]) != (when == "committed")
+    assert all(".merging-" in name for name in os.listdir("in")) and len(os.listdir("in")) == 2
+
+
+def test_a_walk_takes_only_binary_profiles(home):
+    others = {"stamp.txt": NOTE.encode(), "main.c": b"int x;\n", "core": b"\x7fELF\0",
+              "p.proftext": merge("--text", RAW[0]), "log.gz": gzip.compress(b"a:1:2\n")}
+    for name, contents in others.items():
+        (home / "in" / name).write_bytes(contents)
+    (home / "in/c.gz").write_bytes(gzip.compress(RAW[0].read_bytes()))
+    before = {name: os.stat(f"in/{name}").st_ctime_ns for name in others}
+    said = run(*ROUND, "in", status=1).err
+    assert said.count("only where it is named itself") == 4 and "an ELF program" in said
+    run(*ROUND, "--failure-mode=all", "in")
+    assert {name: os.stat(f"in/{name}").st_ctime_ns for name in os.listdir("in")} == before
+    assert holds(*RAW, RAW[0])
+
+
+def test_text_is_taken_where_it_is_named_itself(home):
+    (home / "in/p.proftext").write_bytes(merge("--text", RAW[1]))
+    (home / "glob.yaml").write_text("inputs: [in/*.proftext]")
+    run(*ROUND, "--manifest=glob.yaml", status=1)
+    run(*ROUND, "in/p.proftext")
+    assert merged("out") == merged(*RAW[:2]) and not (home / "in/p.proftext").exists()
+
+
+@pytest.mark.parametrize("inputs", ["in", "--manifest=glob.yaml"])
+def test_files_behind_a_link_to_a_directory_are_neither_merged_nor_removed(inputs, home):
+    (home / "glob.yaml").write_text("inputs: [in/*]")
+    (home / "archive").mkdir()
+    shutil.copy(RAW[0], "archive")
+    os.symlink("../archive", "in/old")
+    run(*ROUND, "--strict", inputs, status=1)
+    assert "in/old: --remove-inputs follows no link" in run(*ROUND, inputs).err
+    assert holds(*RAW) and os.listdir("archive") and os.listdir("in") == ["old"]
+
+
+def test_a_link_to_a_directory_that_is_named_or_walked_anyway(home):
+    os.renames("in/a.profraw", "in/sub/a.profraw")
+    os.symlink("sub", "in/latest")
+    os.symlink("in", "link")
+    assert not run(*ROUND, "link").err
+    assert holds(*RAW) and not os.listdir("in/sub")
+
+
+def test_an_output_that_exists_needs_update():
+    words = ["merge", "--remove-inputs", "in", "-o", "out"]
+    assert "--update" in run(*words, status=1).err
+    assert "--update" in run(*words, "--weighted-input=2,out", status=1).err
+    assert is_as_it_was()
+    open("out", "w").close()
+    run(*words)
+    assert holds(*RAW[1:])
+
+
+@pytest.mark.parametrize("inputs", ["in", "in/", "in/a.profraw", "in other", "--manifest=glob"])
+def test_a_directory_that_has_gone_is_an_error(inputs, home):
+    (home / "glob").write_text("inputs: [in/*.profraw]")
+    shutil.copyfile(RAW[0], "other")
+    run(*ROUND, *inputs.split())
+    os.rename("in", "elsewhere")
+    run(*ROUND, "--failure-mode=warn", *inputs.split(), status=1)
+
+
+def test_strict_fails_on_a_busy_input():
+    with open("in/b.profraw"):
+        assert "b.profraw" in run(*ROUND, "--strict", "in", status=1).err.splitlines()[-1]
+    assert is_as_it_was()
+    for _ in range(2):
+        assert not run(*ROUND, "--strict", "in").err
+
+
+@pytest.mark.parametrize("injection, words", [
+    ("fcntl:error=EINVAL", "grants no lease"), ("fcntl:error=EAGAIN", "grants no lease"),
+    ("fcntl:error=EACCES", "only its owner"), ("rename:error=EACCES:when=3", "cannot be renamed"),
+])
+def test_a_profile_that_cannot_be_taken_fails_every_mode(injection, words):
+    result = with_fault(injection, *ROUND, "--failure-mode=warn", "in")
+    assert result.returncode == 1 and words in result.err and is_as_it_was()
+
+
+def test_a_network_file_system_is_refused():
+    nfs = (0x6969).to_bytes(8, "little").hex()
+    result = with_fault(f"fstatfs:poke_exit=@arg2={nfs}", *ROUND, "--failure-mode=warn", "in")
+    assert result.returncode == 1 and "network file system" in result.err and is_as_it_was()
+
+
+@pytest.mark.parametrize("forks", [[], ["fork"]])
+def test_a_mapping_is_seen_on_overlayfs(forks, home):
+    call(tool("clang"), "-fprofile-instr-generate", "-mllvm", "-runtime-counter-relocation",
+         PROGRAMS / "counted_run.c", "-o", "program")
+    mount = "mount -t overlay overlay m -o userxattr,lowerdir=l,upperdir=u,workdir=w"
+    for name in "luwm":
+        os.mkdir(name)
+    shell = [tool("unshare"), "--map-root-user", "--mount", tool("bash"), "-c"]
+    if call(*shell, mount, status=None).returncode:
+        pytest.skip("cannot mount overlayfs")
+    script = f"""{mount} && mkfifo go || exit
+        LLVM_PROFILE_FILE=m/%c%p.profraw ./program 0 100 "$@" <go | cat &
+        exec 3>go
+        until "$0" show --covered m/*.profraw 2>/dev/null | grep -q run_00; do sleep 0.01; done
+        "$0" merge --update --remove-inputs m -o sum 3>&-; exec 3>&-; wait
+        "$0" merge --update --remove-inputs m -o sum; ls m"""
+    result = call(*shell, script, PROFMERGE, *forks)
+    assert "in use" in result.err and not result.out
+    assert [r.counts for (name, _), r in merged("sum").items() if "run_00" in name] == [[100]]
+
+
+WHENS = ["taken", "sealed", "committed"]
+
+
+@pytest.mark.parametrize("when", WHENS)
+@pytest.mark.parametrize("inputs", [["in"], ["in/a.profraw", "in/b.profraw"]])
+@pytest.mark.parametrize("change", ["mv home new", "cp -r home new", "cp -a home new",
+                                    "mv home new; touch new/out new/in/*"])
+def test_a_workspace_that_was_moved_or_copied_after_a_kill(change, inputs, when, home):
+    kill(when, *inputs)
+    call("sh", "-c", change, cwd=home.parent)
+    for workspace in home.parent / "new", home:
+        if workspace.exists():
+            os.chdir(workspace)
+            assert len(os.listdir("in")) == 2
+            run(*ROUND, *inputs)
+            assert holds(*RAW) and not os.listdir("in") and sorted(os.listdir()) == ["in", "out"]
+
+
+@pytest.mark.parametrize("when", WHENS)
+def test_inputs_that_were_moved_by_themselves(when):
+    kill(when, "in")
+    os.rename("in", "moved")
+    run(*ROUND, "moved")
+    assert holds(*RAW) and not os.listdir("moved")
+
+
+@pytest.mark.parametrize("when", WHENS)
+def test_an_output_that_was_moved_with_its_journal(when, home):
+    kill(when, "in")
+    os.mkdir("../far")
+    call("sh", "-c", "mv out .profmerge-* ../far")
+    run("merge", "--update", RAW[0], "-o", "../far/out")
+    assert sorted(os.listdir("in")) == ([] if when == "committed" else ["a.profraw", "b.profraw"])
+
+
+@pytest.mark.parametrize("when", WHENS)
+def test_another_output_leaves_what_a_killed_round_has_taken(when):
+    kill(when, "in")
+    for inputs in ["in"], [f"in/{name}" for name in os.listdir("in")]:
+        assert "another output" in run(*ROUND, "-o", "other", *inputs).err
+    run(*ROUND, "in")
+    assert holds(*RAW) and not merged("other")
+
+
+def test_an_output_that_has_changed_since_its_round_is_not_guessed_at():
+    kill("committed", "in")
+    os.rename("out", "rotated")
+    taken = os.listdir("in")
+    assert "may or may not hold" in run(*ROUND, "in", status=1).err and os.listdir("in") == taken
+    os.rename("rotated", "out")
+    run(*ROUND, "in")
+    assert holds(*RAW) and not os.listdir("in")
+
+
+def test_a_round_that_never_committed_needs_no_output_to_tell():
+    kill("sealed", "in")
+    os.unlink("out")
+    run(*ROUND, "in")
+    assert holds(*RAW[1:])
+
+
+@pytest.mark.parametrize("inputs", ["in", "in/a.profraw in/b.profraw", "in/*.profraw"])
+def test_a_fixed_name_that_is_written_again_during_killed_rounds(inputs):
+    kill("taken", "in")
+    for _ in range(3):
+        shutil.copyfile(RAW[0], "in/a.profraw")
+        script = f'exec "$0" {" ".join(ROUND)} {inputs}'
+        call(tool("strace"), "-f", "-o", "/dev/null", "--inject=fsync:signal=KILL:when=5", "sh",
+             "-c", script, PROFMERGE, status=-signal.SIGKILL)
+    call("sh", "-c", script, PROFMERGE)
+    assert holds(*RAW, *RAW[:1] * 3) and not os.listdir("in")
+
+
+def test_a_file_that_was_emptied_as_it_was_taken_does_not_stay():
+    kill("taken", "in")
+    open(f"in/{min(os.listdir('in'))}", "w").close()
+    shutil.copyfile(RAW[1], "in/a.profraw")
+    assert not run(*ROUND, "in").err
+    assert holds(*RAW) and not os.listdir("in")
+
+
+def test_the_output_of_a_round_under_way_is_no_input():
+    os.mkfifo("slow")
+    shutil.copyfile("out", "in/other")
+    with subprocess.Popen([PROFMERGE, "merge", "--update", "slow", "-o", "in/other"]):
+        with open("slow", "wb") as slow:
+            assert "in/other" in run(*ROUND, "in").err
+            slow.write(RAW[1].read_bytes())
+    assert holds(*RAW) and holds(*RAW[:2], output="in/other")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs two users")
+@pytest.mark.parametrize("when", WHENS)
+def test_another_user_takes_over_after_a_kill(when, home):
+    mask = os.umask(0o077)
+    kill(when, "in")
+    os.umask(mask)
+    call("sh", "-c", 'chmod 777 . in; chmod 666 out; chown 2002 in/*; cp "$0" program', PROFMERGE)
+    as_another = tool("setpriv"), "--reuid=2002", "--regid=2002", "--clear-groups"
+    call(*as_another, "./program", *ROUND, "in")
+    assert holds(*RAW) and sorted(os.listdir()) == ["in", "out", "program"]
+
+
+def leave_as_version_1(when, home):
+    """The files of a round of release 0.1.0 that was killed in /workspace."""
+    journal = (VERSION_1 / f"{when}.journal").read_bytes()
+    _, mark, seal, *_ = journal.decode().split("\0")
+    (home / ".profmerge-journal-8bb391102a99f3c9").write_bytes(
+        journal.replace(b"/workspace", bytes(home)))
+    (home / ".profmerge-lock-8bb391102a99f3c9").touch()
+    for name in "ab":
+        os.rename(f"in/{name}.profraw", f"in/{name}.{mark}.profraw")
+    if when == "committed":
+        shutil.copyfile(VERSION_1 / "committed.profdata", "out")
+    if seal:
+        written = int(seal.split()[2].replace(".", "")) - 10**9 * (when == "sealed")
+        os.utime("out", ns=(written, written))
+
+
+@pytest.mark.parametrize("when", WHENS)
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_a_journal_of_version_1(is_moved, when, home):
+    leave_as_version_1(when, home)
+    if is_moved:
+        home.rename(home.with_name("moved"))
+    run(*ROUND, "in")
+    assert merged("out") == merged(*RAW)
+    assert not os.listdir("in") and sorted(os.listdir()) == ["in", "out"]
+
+
+def test_a_journal_of_version_1_whose_output_is_a_later_copy(home):
+    leave_as_version_1("committed", home)
+    os.utime("out", (2**31 - 1, 2**31 - 1))
+    assert "may or may not hold" in run(*ROUND, "in", status=1).err
+
+
+def test_an_attribute_of_version_1():
+    try:
+        os.setxattr("out", "user.profmerge.receipts", (VERSION_1 / "receipts").read_bytes())
+    except OSError as error:
+        assert error.errno == errno.ENOTSUP
+        pytest.skip("needs extended attributes")
+    paths = ["in/a.profraw", "in/b.profraw"]
+    os.unlink(paths[0])
+    for _ in range(2):
+        assert "earlier run" in run(*ROUND, *paths).err
+    assert holds(RAW[0], RAW[2])
