@@ -139,8 +139,11 @@ static bool list_inputs(struct job *job, struct error *error) {
     size_t count = list->inputs.count;
     if (count == tally_inputs(list->inputs.items, count).directories &&
         !(names_any && job->settings->update.adds_to_output))
-        return fail(error, ERROR_USAGE, "no input files specified. See %s merge -help",
-                    job->invocation->program);
+        return count
+                   ? fail(error, ERROR_USAGE, "no input files specified: %s%s holds none",
+                          list->inputs.items->path, count > 1 ? ", like each other directory," : "")
+                   : fail(error, ERROR_USAGE, "no input files specified. See %s merge -help",
+                          job->invocation->program);
     return update_enlist(&job->update, list, error);
 }
 

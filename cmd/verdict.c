@@ -65,7 +65,9 @@ static void advise_on_bad(const struct input *inputs, size_t count, struct input
         has_sound_functions |= inputs[i].facts.flaw.size > 0;
     if (tally.good || has_sound_functions)
         buffer_printf(advice, "; --failure-mode=all or --max-bad=N skips bad inputs%s",
-                      has_sound_functions ? ", or just the functions that are named above" : "");
+                      has_sound_functions
+                          ? ", and of one with wild counters only the functions that have them"
+                          : "");
 }
 
 bool judge_inputs(const struct tolerance *tolerance, const struct input *inputs, size_t count,

@@ -59,6 +59,8 @@ static const struct mark NEVER_TEXT[] = {
     MARK("\xce\xfa\xed\xfe", PROGRAM("a Mach-O")),
     MARK("\xca\xfe\xba\xbe", PROGRAM("a Mach-O or Java")),
     MARK("\0asm", PROGRAM("a WebAssembly")),
+    MARK("\0\x05\x16\x07", "the attributes that macOS keeps beside a file"),
+    MARK("\0\0\0\001Bud1", "a folder's settings for the Finder of macOS"),
     MARK("\x01\xc0\xc0", "coverage data of JaCoCo's"),
     MARK_AT(1, "\xff\xff\xff\xff\xff\xbf\xc0", "coverage data of a sanitizer's: use sancov"),
     MARK("\xff\xfe", UTF_16),

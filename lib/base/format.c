@@ -88,7 +88,7 @@ const char *format_describe_unknown(struct str start) {
     return what || !starts_like_text(start) ? what : foreign_text(start);
 }
 
-bool format_may_be_profile(struct str start) {
+static bool opens_profile(struct str start, bool if_too_short) {
     enum format format = format_detect(start);
     if (format != FORMAT_TEXT)
         return format != FORMAT_UNKNOWN;
@@ -100,7 +100,16 @@ bool format_may_be_profile(struct str start) {
     while (lines_next(&lines, &line) && line.data[0] == ':')
         continue;
     // The last line may be cut.
-    return !lines_next(&lines, &line) || !lines.rest.size || parse_any_base(line, &hash);
+    return !lines_next(&lines, &line) || !lines.rest.size ? if_too_short
+                                                          : parse_any_base(line, &hash);
+}
+
+bool format_may_be_profile(struct str start) {
+    return opens_profile(start, true);
+}
+
+bool format_is_clearly_profile(struct str start) {
+    return opens_profile(start, false);
 }
 
 const char *format_name(enum format format) {

@@ -31,6 +31,8 @@ enum format format_detect(struct str start);
 const char *format_describe_unknown(struct str start);
 // False only if no file that starts so can be a profile.
 bool format_may_be_profile(struct str start);
+// False also if it is too short to tell.
+bool format_is_clearly_profile(struct str start);
 const char *format_name(enum format format);
 
 static inline bool format_is_sample(enum format format) {

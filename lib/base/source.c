@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAGIC_ROOM = 16, LONG_STREAM = 16 << 20, TELLING_START = 512 };
+enum { LONG_STREAM = 16 << 20, TELLING_START = 512 };
 
 static bool is_standard_input(const char *path) {
     return strcmp(path, "-") == 0;
@@ -263,11 +263,11 @@ bool source_check_end(struct source *source, uint64_t end, struct error *error) 
     if (end >= source->size)
         return true;
     struct str rest;
-    size_t size = (size_t)MIN(source->size - end, MAGIC_ROOM);
+    size_t size = (size_t)MIN(source->size - end, SOURCE_WINDOW);
     if (!source_view(source, end, size, &rest, error))
         return false;
-    enum format format = format_detect((struct str){rest.data, size});
-    return format == FORMAT_UNKNOWN || format == FORMAT_TEXT ||
+    rest.size = size;
+    return !(is_packed(rest) || format_is_clearly_profile(rest)) ||
            fail_at_offset(error, end,
                           "a second profile follows the first, but this format cannot be joined: "
                           "give each as an input");

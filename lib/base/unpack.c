@@ -80,7 +80,8 @@ static enum attempt decode_all(struct unpacker *unpacker, struct str packed, siz
     decoder *decode = is_gzip(packed) ? decode_gzip : decode_zstd;
     for (size_t at = 0; !str_is_zeros(str_skip(packed, at));) {
         struct str rest = str_skip(packed, at);
-        if (rest.size >= UNPACK_MAGIC_SIZE && !is_packed(rest)) {
+        bool is_cut_magic = rest.size < UNPACK_MAGIC_SIZE && str_starts_with(packed, rest);
+        if (!is_packed(rest) && !is_cut_magic) {
             error_set_damage(error, "offset", at,
                              "a whole %s stream is followed by %zu bytes that are no stream",
                              is_gzip(packed) ? "gzip" : "zstd", rest.size);

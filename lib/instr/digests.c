@@ -72,6 +72,15 @@ double chance_of_short_digests(size_t short_ones, size_t long_ones) {
     return chance / (1 - next_term);
 }
 
+static void add_example(struct digest_examples *examples, uint64_t digest) {
+    if (examples->count == ENOUGH_DIGESTS)
+        return;
+    for (unsigned i = 0; i < examples->count; i++)
+        if (examples->items[i] == digest)
+            return;
+    examples->items[examples->count++] = digest;
+}
+
 void digest_census_add(struct digest_census *census, const struct function *function) {
     struct digest_group *group = &census->group;
     enum hash_sort sort = hash_sort_of(function);
@@ -83,6 +92,13 @@ void digest_census_add(struct digest_census *census, const struct function *func
     if (!(is_long ? group->has_older_clang : group->has_clang) && function_is_clangs(function)) {
         group->has_clang = true;
         group->has_older_clang |= is_long;
+    }
+    if (is_long) {
+        census->row.count = 0;
+        census->rows_ended++;
+    } else if (sort == HASH_SHORT_DIGEST) {
+        add_example(&census->row, function->hash);
+        census->longest_row = MAX(census->longest_row, census->row.count);
     }
     count_vec *digests = is_long ? &census->long_ones : &census->short_ones;
     census->failed |= sort != HASH_PACKED && !vec_push(digests, function->hash);
@@ -129,7 +145,10 @@ bool digest_census_finish(struct digest_census *census, struct clang_evidence *e
         size_t long_ones = count_distinct(census, &census->long_ones, SIZE_MAX);
         size_t short_ones =
             count_distinct(census, &census->short_ones, ENOUGH_SHORT_DIGESTS + 2 * long_ones);
-        evidence->proves_22 = chance_of_short_digests(short_ones, long_ones) < NEGLIGIBLE;
+        double chance_of_row =
+            (double)(census->rows_ended + 1) * chance_of_short_digests(census->longest_row, 0);
+        evidence->proves_22 =
+            MIN(chance_of_short_digests(short_ones, long_ones), chance_of_row) < NEGLIGIBLE;
     }
     evidence->suggests_22 =
         evidence->proves_22 || (evidence->suggests_22 && !evidence->proves_older);
@@ -144,22 +163,13 @@ void digest_census_free(struct digest_census *census) {
     *census = (struct digest_census){0};
 }
 
-static void add_example(struct digest_tally *tally, uint64_t digest) {
-    if (tally->short_ones == ENOUGH_DIGESTS)
-        return;
-    for (unsigned i = 0; i < tally->short_ones; i++)
-        if (tally->examples[i] == digest)
-            return;
-    tally->examples[tally->short_ones++] = digest;
-}
-
 void digest_tally_add(struct digest_tally *tally, const struct function *function) {
     switch (hash_sort_of(function)) {
     case HASH_PACKED:
         tally->has_packed_hash |= function->hash != 0;
         break;
     case HASH_SHORT_DIGEST:
-        add_example(tally, function->hash);
+        add_example(&tally->short_ones, function->hash);
         break;
     case HASH_LONG_DIGEST:
         tally->long_ones++;
@@ -176,6 +186,6 @@ void digest_tally_absorb(struct digest_tally *into, const struct digest_tally *f
     into->has_packed_hash |= from->has_packed_hash;
     into->has_rust |= from->has_rust;
     into->has_twins |= from->has_twins;
-    for (unsigned i = 0; i < from->short_ones; i++)
-        add_example(into, from->examples[i]);
+    for (unsigned i = 0; i < from->short_ones.count; i++)
+        add_example(&into->short_ones, from->short_ones.items[i]);
 }

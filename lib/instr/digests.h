@@ -19,6 +19,14 @@ bool function_is_clangs(const struct function *function);
 // At least the chance that this many, or more, of an older Clang's distinct digests are short.
 double chance_of_short_digests(size_t short_ones, size_t long_ones);
 
+enum { ENOUGH_DIGESTS = 16 };
+
+// Distinct digests, until there are enough.
+struct digest_examples {
+    unsigned count;
+    uint64_t items[ENOUGH_DIGESTS];
+};
+
 // The digests of one binary, or of one text profile. All zeros is an empty one.
 struct digest_census {
     count_vec short_ones, long_ones;
@@ -26,6 +34,9 @@ struct digest_census {
         size_t first_short, first_long;
         bool has_rust, has_clang, has_older_clang;
     } group; // the functions since the last one ended
+    // Short digests in a row show a part from Clang 22, however many long ones the rest has.
+    struct digest_examples row;
+    size_t rows_ended, longest_row;
     struct clang_evidence evidence;
     bool failed;
 };
@@ -37,13 +48,10 @@ void digest_census_end_group(struct digest_census *census, bool is_object_file);
 bool digest_census_finish(struct digest_census *census, struct clang_evidence *evidence);
 void digest_census_free(struct digest_census *census);
 
-enum { ENOUGH_DIGESTS = 16 };
-
 // The digests of a merged profile. All zeros is an empty one.
 struct digest_tally {
     size_t long_ones, long_ones_of_clang; // the second leaves out what may be Rust's
-    unsigned short_ones;                  // distinct ones, up to ENOUGH_DIGESTS
-    uint64_t examples[ENOUGH_DIGESTS];
+    struct digest_examples short_ones;
     bool has_packed_hash, has_rust;
     bool has_twins; // a function has one digest both long and short
 };

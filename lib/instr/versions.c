@@ -34,6 +34,7 @@ struct demands {
     uint32_t version;
     struct clang_evidence clang; // for Clang 22, only from the inputs that may be an older one's
     bool states_13;              // by an input's format, which rests on no guess of ours
+    bool may_have_older;         // some input shows no sign of Clang 22
     bool has_old_bitmaps, has_new_bitmaps;
     uint32_t oldest_scheme, newest_scheme; // of front-end hashes, where an input shows it
 };
@@ -52,6 +53,7 @@ static struct demands gather(const struct profile *profile, const struct input *
         demands.version = MAX(demands.version, asked);
         demands.states_13 |= asked >= INDEXED_SHORT_DIGESTS && !input->is_old_output;
         demands.clang.proves_older |= facts->clang.proves_older;
+        demands.may_have_older |= !facts->clang.suggests_22 && !(is_raw && facts->version > 10);
         if (is_text || (is_raw && facts->version == 10))
             clang_evidence_add(&demands.clang, facts->clang);
         demands.has_old_bitmaps |= facts->has_bitmaps && asked == INDEXED_BITMAPS;
@@ -68,7 +70,7 @@ static struct demands gather(const struct profile *profile, const struct input *
 static bool is_doubtful(const struct profile *profile, const struct demands *demands) {
     const struct digest_tally *digests = &profile->digests;
     return !demands->clang.proves_22 &&
-           chance_of_short_digests(digests->short_ones, digests->long_ones) >= NOTABLE_CHANCE;
+           chance_of_short_digests(digests->short_ones.count, digests->long_ones) >= NOTABLE_CHANCE;
 }
 
 static uint32_t infer(const struct profile *profile, const struct demands *demands) {
@@ -84,7 +86,7 @@ static uint32_t infer(const struct profile *profile, const struct demands *deman
 static void explain_choice(const struct profile *profile, const struct demands *demands,
                            uint32_t version, struct remarks *remarks) {
     if (version == INDEXED_SHORT_DIGESTS && !demands->states_13 &&
-        (demands->clang.suggests_22 || profile->digests.short_ones) &&
+        (demands->clang.suggests_22 || profile->digests.short_ones.count) &&
         is_doubtful(profile, demands))
         remarks_add(remarks, REMARK_NOTE,
                     "the function hashes look like those of Clang 22 or later, so this is indexed "
@@ -100,7 +102,8 @@ static void explain_choice(const struct profile *profile, const struct demands *
 
 static size_t count_older_digests(const struct digest_tally *digests,
                                   const struct demands *demands) {
-    bool has_only_clang = !digests->has_rust && (digests->has_packed_hash || digests->short_ones);
+    bool has_only_clang = demands->may_have_older && !digests->has_rust &&
+                          (digests->has_packed_hash || digests->short_ones.count);
     return has_only_clang || demands->clang.proves_older ? digests->long_ones
                                                          : digests->long_ones_of_clang;
 }
@@ -119,7 +122,7 @@ static void warn_of_ignored_digests(const struct profile *profile, const struct 
     // Whoever names an older release knows better than a doubtful guess.
     bool is_of_22 = !is_doubtful(profile, demands) || (demands->clang.suggests_22 && !llvm);
     bool asks_for_13 = infer(profile, demands) >= INDEXED_SHORT_DIGESTS;
-    if (version < INDEXED_SHORT_DIGESTS && asks_for_13 && digests->short_ones && is_of_22)
+    if (version < INDEXED_SHORT_DIGESTS && asks_for_13 && digests->short_ones.count && is_of_22)
         remarks_add(remarks, REMARK_WARNING,
                     "indexed version %u implies the front-end hashes of Clang 21 or older, but "
                     "these look like Clang 22's: Clang would ignore the larger functions",

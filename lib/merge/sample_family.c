@@ -173,6 +173,11 @@ static void warn_of_losses(const struct shared *shared, struct remarks *remarks)
         remarks_add(remarks, REMARK_WARNING,
                     "vtable counts are left out; --extbinary-write-vtable-type-prof keeps them in "
                     "a form that needs LLVM 22");
+    unsigned llvm = shared->merge->instr.version.llvm;
+    if (llvm && llvm < FIRST_LLVM_WITH_CONTEXT_NAMES && is_extensible &&
+        shared->profile.traits & (TRAIT_CONTEXTS | TRAIT_PROBES))
+        remarks_add(remarks, REMARK_WARNING,
+                    "LLVM %u cannot read contexts or pseudo probes as they are written now", llvm);
 }
 
 static bool changes_functions(const struct sample_finishing *finishing) {

@@ -1,5 +1,6 @@
 """A bad input is named with its cause and place, and adds nothing."""
 
+import gzip
 import re
 
 import pytest
@@ -150,8 +151,9 @@ def test_show_refuses_an_empty_file(form):
 )
 def test_a_second_profile_in_a_file_is_not_lost_silently(words):
     one = merge(*words)
-    assert merge("-", input=one + b"\n") == merge("-", input=one)
-    for second in (one, GOOD.read_bytes()):
+    for junk in b"\n", b"uploaded\nby the job\nat noon\n":
+        assert merge("-", input=one + junk) == merge("-", input=one)
+    for second in one, GOOD.read_bytes(), gzip.compress(one), merge("--text", *words):
         result = run("merge", "-", input=one + second, status=1)
         assert re.search(rf"a second profile follows.*\(at offset {len(one)}\)", result.err)
 

@@ -51,6 +51,8 @@ FILES = {
     "html": (b"<!DOCTYPE html>\n<html>\n", "XML or HTML"),
     "yaml": (b"---\nkey: value\n", "YAML"),
     "utf-16": (":ir\nf\n1\n1\n1\n".encode("utf-16"), "UTF-16"),
+    "apple double": (b"\0\x05\x16\x07\0\x02\0\0Mac OS X", "the attributes that macOS"),
+    "finder": (b"\0\0\0\x01Bud1\0\0\x10\0", "a folder's settings"),
     "zeros": (bytes(4096), "zeros"),
 }
 
@@ -93,7 +95,7 @@ def test_a_directory_without_inputs_is_an_empty_input(tmp_path):
     assert str(lost) in run("merge", "--strict", RAW, lost, status=1).err
     assert f"{lost}: empty" in run("check", RAW, lost).out
     assert run("merge", "--dump-input-file-list", RAW, lost).out == f"1,{RAW}\n"
-    assert "no input files" in run("merge", lost, status=1).err
+    assert f"no input files specified: {lost} holds" in run("merge", lost, status=1).err
     run("check", lost, status=1)
 
 

@@ -185,6 +185,7 @@ def test_damaged_compressed_inputs_add_nothing(method, tmp_path):
     result = run("merge", "--failure-mode=all", tmp_path, RAW[0])
     assert result.err.count(f"{method} stream is damaged") == 4 and result.stdout == merge(RAW[0])
     assert f"a whole {method} stream is followed by 4 bytes" in result.err
+    assert "followed by 1 bytes" in run("merge", "-", input=packed + b"\n", status=1).err
 
 
 @pytest.mark.parametrize("method", ["gzip", "zstd"])

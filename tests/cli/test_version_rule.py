@@ -121,3 +121,18 @@ def test_one_text_that_holds_both_compilers():
     assert version(old + new[:3]) == 7
     assert version(old + new) == 13
     assert version([*old, ("f7", 2**59 + 7)]) == 13
+
+
+def test_one_object_of_clang_22_among_many_older_ones():
+    old = [Function(f"a.c:f{i}", 2**63 + 2**59 + i, [1]) for i in range(96)]
+    new = [Function(f"b.c:g{i}", 2**58 + i, [1]) for i in range(8)]
+    program = Binary(old[:48] + new + old[48:], Target(flags=0), names_per_block=8)
+    result = run("merge", "-", input=program.dump())
+    assert version_of(result.stdout) == 13 and "96 functions' hashes are older" in result.err
+
+
+def test_rust_without_mangled_names_is_not_called_older():
+    clang = [Function("small", 24, [1]), Function("large", 2**58, [1])]
+    rust = [Function(f"exported_{i}", 2**63 + i, [1]) for i in range(2)]
+    result = run("merge", "-", input=Binary(clang + rust, Target(flags=0), names_per_block=2).dump())
+    assert version_of(result.stdout) == 13 and "older" not in result.err

@@ -5,7 +5,7 @@ import re
 import pytest
 from samples import DATA, save
 from stored import ours_and_stored, stored
-from support import RELEASES, call, merge, reference, tool
+from support import RELEASES, call, merge, reference, run, tool
 
 NEST, FLAT = "--convert-sample-profile-layout=nest", "--convert-sample-profile-layout=flat"
 PAIR = [DATA / "pair/a.prof", DATA / "pair/b.prof"]
@@ -140,3 +140,9 @@ def test_clang_makes_the_same_object_with_pseudo_probes(tmp_path, release):
     peer = tool("llvm-profdata", release)
     assert ours == object_from(theirs(tmp_path, "--extbinary", *inputs, program=peer))
     assert ours != compile_with(clang, source, *probes)
+
+
+@pytest.mark.parametrize("name", ["contexts", "probes"])
+def test_what_llvm_13_cannot_read_gets_a_warning(name):
+    assert "LLVM 13 cannot read" in run("merge", "--for-llvm=13", DATA / f"{name}.prof").err
+    assert not run("merge", "--for-llvm=14", DATA / f"{name}.prof").err
