@@ -18,7 +18,8 @@ static bool is_packing(uint64_t hash) {
 
 // _R, the tag of a path, and somewhere the root of a crate.
 static bool is_rust_v0(struct str name) {
-    if (!str_starts_with(name, STR("_R")) || name.size < 4 || !memchr("CIMNXY", name.data[2], 6))
+    if (!str_starts_with(name, STR("_R")) || name.size < 4 || !name.data[2] ||
+        !strchr("CIMNXY", name.data[2]))
         return false;
     for (size_t i = 2; i + 1 < name.size; i++)
         if (name.data[i] == 'C' && (name.data[i + 1] == 's' || is_digit(name.data[i + 1])))

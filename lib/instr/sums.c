@@ -232,7 +232,10 @@ static int compare_sites(const void *a, const void *b) {
 bool sums_rank_values_again(struct sums *sums) {
     value_vec values = remove_values(sums);
     vec_sort(&values, compare_sites);
-    renumber_values(&values, &(struct run){.sizes[SPACE_SITES] = UINT32_MAX});
+    const struct value *ranked_until = values.items;
+    VEC_FOR (value, &values)
+        if (value->unknown_rank && value >= ranked_until)
+            ranked_until = rank_unknown_targets(value, values.items + values.count);
     return add_and_free(sums, values);
 }
 

@@ -134,5 +134,6 @@ def test_one_object_of_clang_22_among_many_older_ones():
 def test_rust_without_mangled_names_is_not_called_older():
     clang = [Function("small", 24, [1]), Function("large", 2**58, [1])]
     rust = [Function(f"exported_{i}", 2**63 + i, [1]) for i in range(2)]
-    result = run("merge", "-", input=Binary(clang + rust, Target(flags=0), names_per_block=2).dump())
+    program = Binary(clang + rust, Target(flags=0), names_per_block=2)
+    result = run("merge", "-", input=program.dump())
     assert version_of(result.stdout) == 13 and "older" not in result.err
