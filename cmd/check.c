@@ -1,9 +1,9 @@
 // profmerge check
 #include "base/escape.h"
-#include "instr/binary_ids.h"
-#include "messages.h"
-#include "print.h"
+#include "profile/build_ids.h"
 #include "report.h"
+#include "ui/messages.h"
+#include "ui/print.h"
 
 struct check_settings {
     struct input_settings inputs;

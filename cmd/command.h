@@ -1,7 +1,7 @@
 // A subcommand: its options, and what it does with them.
 #pragma once
 
-#include "options.h"
+#include "options/parser.h"
 
 struct invocation {
     const char *program; // the name that it was started under

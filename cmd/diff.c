@@ -1,12 +1,12 @@
 // profmerge diff
 #include "analysis/diff.h"
 
+#include "analysis/load_totals.h"
 #include "base/escape.h"
 #include "command.h"
-#include "document.h"
-#include "messages.h"
-#include "outline_load.h"
-#include "print.h"
+#include "ui/document.h"
+#include "ui/messages.h"
+#include "ui/print.h"
 
 // As diff(1) has them.
 enum { SAME, DIFFERENT, TROUBLE };

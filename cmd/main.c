@@ -1,9 +1,9 @@
+#include "formats/instr/versions.h"
 #include "heap.h"
 #include "help.h"
-#include "instr/versions.h"
-#include "llvm_release.h"
-#include "messages.h"
-#include "print.h"
+#include "options/llvm_release.h"
+#include "ui/messages.h"
+#include "ui/print.h"
 
 #include <signal.h>
 

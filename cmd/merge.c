@@ -1,15 +1,15 @@
 // profmerge merge
 #include "base/clock.h"
-#include "llvm_release.h"
-#include "merge/shares.h"
+#include "failure_policy.h"
+#include "inputs/shares.h"
 #include "merge_idle.h"
 #include "merge_stats.h"
-#include "messages.h"
-#include "print.h"
+#include "options/llvm_release.h"
 #include "report.h"
 #include "sample/merge_options.h"
+#include "ui/messages.h"
+#include "ui/print.h"
 #include "update.h"
-#include "verdict.h"
 
 #include <signal.h>
 

@@ -1,7 +1,7 @@
 #include "merge_idle.h"
 
-#include "idle_options.h"
-#include "merge/sample_family.h"
+#include "formats/sample/family.h"
+#include "options/idle.h"
 #include "sample/merge_options.h"
 
 #define CORRELATORS "debug-info binary-file correlate"

@@ -1,7 +1,7 @@
 #include "merge_stats.h"
 
 #include "base/clock.h"
-#include "messages.h"
+#include "ui/messages.h"
 
 #include <inttypes.h>
 

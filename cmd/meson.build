@@ -1,41 +1,25 @@
 command_sources = files(
-  'arguments.c',
   'check.c',
   'commands.c',
   'diff.c',
-  'document.c',
+  'failure_policy.c',
   'heap.c',
   'help.c',
-  'idle_options.c',
-  'intake.c',
-  'llvm_release.c',
+  'input_reading.c',
   'merge.c',
   'merge_idle.c',
   'merge_stats.c',
-  'messages.c',
-  'options.c',
-  'order.c',
-  'outline_load.c',
   'overlap.c',
-  'overlap_instr.c',
-  'print.c',
-  'profile_keys.c',
-  'progress.c',
-  'ranking.c',
   'report.c',
   'show.c',
   'show_chart.c',
-  'show_debug_info.c',
-  'show_document.c',
   'show_idle.c',
-  'show_instr.c',
-  'show_selection.c',
-  'show_values.c',
-  'terminal.c',
   'update.c',
-  'verdict.c',
 )
 
+subdir('ui')
+subdir('options')
+subdir('instr')
 subdir('sample')
 
 configure_file(

@@ -1,9 +1,9 @@
 // profmerge overlap: its options, and the choice of what compares two files.
-#include "overlap.h"
+#include "family/comparison.h"
 
 #include "command.h"
-#include "messages.h"
-#include "print.h"
+#include "ui/messages.h"
+#include "ui/print.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 #include "report.h"
 
-#include "base/paths.h"
-#include "print.h"
-#include "profile_keys.h"
+#include "io/paths.h"
+#include "ui/print.h"
+#include "ui/profile_keys.h"
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
 // --report: what became of each input, for programs to read. docs/json.md has the schema.
 #pragma once
 
-#include "intake.h"
+#include "input_reading.h"
 
 struct outcome {
     const char *failure; // NULL if the command succeeded

@@ -1,14 +1,14 @@
 // profmerge show: its options, and the choice of what shows a file.
-#include "show.h"
+#include "family/showing.h"
 
 #include "base/escape.h"
-#include "base/histogram.h"
 #include "base/numbers.h"
-#include "base/paths.h"
 #include "base/text.h"
-#include "instr/damage.h"
-#include "messages.h"
-#include "print.h"
+#include "formats/instr/error_texts.h"
+#include "io/paths.h"
+#include "profile/histogram.h"
+#include "ui/messages.h"
+#include "ui/print.h"
 
 #define S struct show_settings
 static const struct option COMMON_OPTIONS[] = {

@@ -1,9 +1,9 @@
 // One screen: the hottest functions as bars, and how few functions hold most of the counts.
 #include "base/escape.h"
-#include "base/mass.h"
+#include "instr/show_selection.h"
+#include "profile/count_scale.h"
 #include "sample/loaded.h"
-#include "show_selection.h"
-#include "terminal.h"
+#include "ui/terminal.h"
 
 enum { OTHER_ROWS = 8, FEWEST_BARS = 3, MOST_BARS = 40, PERCENT_WIDTH = 8 };
 

@@ -1,6 +1,6 @@
 // Which options of `show` have no effect, given the others and the profiles.
-#include "messages.h"
-#include "show.h"
+#include "family/showing.h"
+#include "ui/messages.h"
 
 #define CHOOSERS "all-functions function"
 #define CUTOFFS "value-cutoff list-below-cutoff"

@@ -1,6 +1,6 @@
 #include "update.h"
 
-#include "base/paths.h"
+#include "io/paths.h"
 
 #include <errno.h>
 

@@ -1,10 +1,10 @@
 // --update and --remove-inputs: their steps around a merge. Without either, each does nothing.
 #pragma once
 
-#include "merge/output_lock.h"
-#include "merge/receipts.h"
-#include "merge/recovery.h"
-#include "merge/round.h"
+#include "update/finished_commands.h"
+#include "update/output_lock.h"
+#include "update/recovery.h"
+#include "update/round.h"
 
 struct update_settings {
     bool adds_to_output, removes_inputs;

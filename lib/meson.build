@@ -10,9 +10,13 @@ core_dependencies = [
 # Each directory adds its sources and any dependencies of its own.
 core_sources = []
 subdir('base')
-subdir('instr')
-subdir('sample')
+subdir('io')
+subdir('profile')
+subdir('object')
+subdir('formats')
 subdir('merge')
+subdir('inputs')
+subdir('update')
 subdir('analysis')
 
 # What compiling needs, apart from what linking needs: the program may take static libraries where

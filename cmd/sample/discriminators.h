@@ -1,8 +1,8 @@
 // The options that say how discriminators are read, which merge, show and overlap share.
 #pragma once
 
-#include "options.h"
-#include "sample/options.h"
+#include "formats/sample/options.h"
+#include "options/parser.h"
 
 // Two rows of a table, for a struct discriminator_options at `field`.
 #define DISCRIMINATOR_OPTIONS(settings, field)                                                   \

@@ -1,7 +1,7 @@
 #include "sample/loaded.h"
 
 #include "base/escape.h"
-#include "messages.h"
+#include "ui/messages.h"
 
 void loaded_init(struct loaded_profile *loaded, struct pool *pool) {
     *loaded = (struct loaded_profile){.profile = {&loaded->names, .pool = pool}};

@@ -1,7 +1,7 @@
 // A sample profile that a command has read by itself, to show or to compare.
 #pragma once
 
-#include "sample/profile.h"
+#include "formats/sample/profile.h"
 
 // It points into itself, so it cannot be moved.
 struct loaded_profile {

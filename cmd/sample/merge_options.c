@@ -1,10 +1,10 @@
 #include "sample/merge_options.h"
 
-#include "base/histogram.h"
-#include "base/lines.h"
-#include "messages.h"
+#include "io/lines.h"
+#include "profile/histogram.h"
 #include "sample/discriminators.h"
 #include "sample/loaded.h"
+#include "ui/messages.h"
 
 #define S struct sample_settings
 const struct option SAMPLE_OPTIONS[] = {

@@ -1,9 +1,9 @@
 // The options of `merge` that concern sample profiles.
 #pragma once
 
+#include "analysis/supplement.h"
 #include "merge/merger.h"
-#include "options.h"
-#include "sample/supplement.h"
+#include "options/parser.h"
 
 struct sample_settings {
     struct sample_options options;

@@ -1,9 +1,9 @@
 // The functions of a sample profile, in llvm-profdata's words or as its JSON.
 #pragma once
 
-#include "base/output.h"
-#include "document.h"
-#include "sample/sums.h"
+#include "formats/sample/sums.h"
+#include "io/output.h"
+#include "ui/document.h"
 
 bool print_sample_functions(const struct sample_function *functions, size_t count,
                             struct pool *pool, struct output *output, struct error *error);

@@ -1,7 +1,7 @@
 #include "sample/show_sections.h"
 
-#include "messages.h"
-#include "sample/reader.h"
+#include "formats/sample/reader.h"
+#include "ui/messages.h"
 
 #include <inttypes.h>
 

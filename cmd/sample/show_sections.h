@@ -1,8 +1,8 @@
 // The sections of an extensible binary sample profile, in llvm-profdata's words or in a document.
 #pragma once
 
-#include "base/source.h"
-#include "document.h"
+#include "io/source.h"
+#include "ui/document.h"
 
 // Adds to the open map of `document` or, if that is NULL, to `out`.
 bool show_sections(struct source *source, struct document *document, struct buffer *out,

@@ -1,8 +1,8 @@
 #include "sample/show_summary.h"
 
 #include "base/escape.h"
-#include "sample/overlap.h"
-#include "show_cutoffs.h"
+#include "formats/sample/overlap.h"
+#include "ui/cutoffs.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/outline.h"
+#include "profile/function_totals.h"
 
 #define CHANGES(X)                                                        \
     X(CHANGE_ADDED, "added", "Added")                                     \

@@ -1,1 +1,5 @@
-core_sources += files('diff.c', 'ledger.c', 'order.c', 'overlap.c', 'partition.c', 'use_graph.c')
+core_sources += files(
+  'diff.c',
+  'load_totals.c',
+  'supplement.c',
+)

@@ -1,6 +1,6 @@
 // The public merger: lets each call through to the current cycle only in its turn.
-#include "api/cycle.h"
-#include "api/life.h"
+#include "api/call_gate.h"
+#include "api/current_merge.h"
 #include "api/settings.h"
 #include "api/status.h"
 

@@ -1,7 +1,8 @@
 public_includes = include_directories('../include')
 api_objects = static_library(
   'api',
-  files('cycle.c', 'life.c', 'merger.c', 'reader.c', 'settings.c', 'status.c', 'version.c'),
+  files('call_gate.c', 'current_merge.c', 'merger.c', 'reader.c', 'settings.c', 'status.c',
+        'version.c'),
   c_args: '-DPROFMERGE_RELEASE="@0@"'.format(meson.project_version()),
   include_directories: [core_includes, public_includes],
   dependencies: core_headers,

@@ -1,8 +1,8 @@
 // The public reader: gives the records of instr/reader.h a form that will not change.
-#include "instr/reader.h"
+#include "formats/instr/reader.h"
 
 #include "api/status.h"
-#include "base/name_hash.h"
+#include "profile/name_hash.h"
 
 struct profmerge_reader {
     char *path; // NULL for memory

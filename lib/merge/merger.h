@@ -2,10 +2,10 @@
 // chunks to a context of its own, and combines the contexts pairwise in log-depth rounds.
 #pragma once
 
-#include "base/name_filter.h"
-#include "base/remapping.h"
-#include "merge/family.h"
-#include "merge/instr_family.h"
+#include "formats/instr/family.h"
+#include "profile/family.h"
+#include "profile/name_filter.h"
+#include "profile/remapping.h"
 
 enum family_choice { FAMILY_BY_CONTENT, FAMILY_INSTR, FAMILY_SAMPLE };
 

@@ -1,7 +1,7 @@
 // Keeps the disk busy while threads work, when the inputs turn out not to be in the page cache.
 #pragma once
 
-#include "base/input.h"
+#include "profile/input.h"
 
 // One thread's state. All zeros to start with.
 struct readahead {

@@ -1,7 +1,7 @@
 // The journal of --remove-inputs. It is read and written, but never acted on.
-#include "base/paths.h"
 #include "fuzz.h"
-#include "merge/journal.h"
+#include "io/paths.h"
+#include "update/journal.h"
 
 #include <stdio.h>
 #include <unistd.h>

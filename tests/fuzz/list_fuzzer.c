@@ -1,7 +1,7 @@
 // Lists of inputs, as -f reads them. No path in them is opened.
-#include "base/lines.h"
 #include "fuzz.h"
-#include "merge/input_list.h"
+#include "inputs/list.h"
+#include "io/lines.h"
 
 static bool parse(struct str text, struct input_list *list) {
     struct buffer contents = {0};

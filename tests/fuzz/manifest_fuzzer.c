@@ -1,7 +1,7 @@
 // Manifests. No path in them is opened.
 #include "base/escape.h"
 #include "fuzz.h"
-#include "merge/manifest.h"
+#include "inputs/manifest.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 // Stands in for libFuzzer: gives the target each file of the folders that are named.
 #include "fuzz.h"
-#include "merge/input_list.h"
+#include "inputs/list.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // Response files. One that could name another is passed over, so that no stray file is opened.
-#include "arguments.h"
 #include "fuzz.h"
+#include "options/arguments.h"
 
 #include <stdio.h>
 

@@ -2,9 +2,9 @@
 // and read back with the same counts, and that no option breaks on it.
 #pragma once
 
-#include "base/name_hash.h"
+#include "formats/sample/family.h"
 #include "fuzz.h"
-#include "merge/sample_family.h"
+#include "profile/name_hash.h"
 
 struct sample_outcome {
     enum input_status status;

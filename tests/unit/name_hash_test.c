@@ -1,4 +1,4 @@
-#include "base/name_hash.h"
+#include "profile/name_hash.h"
 
 #include "unit.h"
 

@@ -1,4 +1,4 @@
-#include "instr/reader.h"
+#include "formats/instr/reader.h"
 
 #include "unit.h"
 

@@ -1,0 +1,45 @@
+// How `merge` and `check` take their inputs: from options to a merger that has read them all.
+#pragma once
+
+#include "command.h"
+#include "inputs/list.h"
+#include "merge/merger.h"
+#include "ui/progress.h"
+
+struct input_settings {
+    word_vec weighted, lists, manifests;
+    const char *report;
+    uint64_t threads;
+    enum family_choice family;
+    word_vec binaries, debug_files, debug_directories;
+    enum correlation correlate;
+};
+
+extern const struct option INPUT_OPTIONS[];
+
+// All zeros to start with, but for the first.
+struct intake {
+    const struct input_settings *settings;
+    struct input_list list;
+    struct correlator *correlator;
+    struct merger *merger;
+    struct progress progress;
+};
+
+// The steps, in order. Free the intake whatever happens.
+
+// Notes the paths, in llvm-profdata's order: operands, weighted inputs, lists; then manifests.
+bool intake_gather(struct intake *intake, const struct invocation *invocation, struct error *error);
+// Adds to `options` what the input options say, and makes the merger.
+bool intake_start(struct intake *intake, struct merge_options options, struct error *error);
+// The caller fills in what `expansion` says about the output.
+bool intake_expand(struct intake *intake, struct expansion *expansion, struct error *error);
+bool intake_read(struct intake *intake, struct error *error);
+void intake_free(struct intake *intake);
+
+struct input_tally {
+    size_t good, empty, bad, skipped, deferred;
+    size_t flawed, directories; // among the good, and among the empty
+};
+
+struct input_tally tally_inputs(const struct input *inputs, size_t count);

@@ -1,0 +1,82 @@
+// Shows the functions that a binary's debug info describes.
+#include "base/escape.h"
+#include "family/showing.h"
+#include "object/correlator.h"
+#include "ui/document.h"
+#include "ui/messages.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void put_hex(struct document *document, const char *key, uint64_t number) {
+    char text[sizeof "0x" + 16];
+    snprintf(text, sizeof text, "0x%" PRIX64, number);
+    document_literal(document, key, text);
+}
+
+static void put_probes(const struct binary *binary, struct buffer *out) {
+    struct document document;
+    document_open(&document, SHOW_YAML, out);
+    document_map(&document, NULL);
+    document_list(&document, "Probes");
+    VEC_FOR (probe, &binary->probes) {
+        document_map(&document, NULL);
+        document_text(&document, "Function Name", probe->name);
+        if (probe->linkage_name)
+            document_string(&document, "Linkage Name", probe->linkage_name);
+        put_hex(&document, "CFG Hash", probe->hash);
+        put_hex(&document, "Counter Offset", probe->counters_address - binary->counters.address);
+        document_number(&document, "Num Counters", probe->counters);
+        if (probe->file)
+            document_string(&document, "File", probe->file);
+        if (probe->line)
+            document_number(&document, "Line", probe->line);
+        document_end(&document);
+    }
+    document_close(&document);
+}
+
+// A function is described once for each object file that defined it, and counted once.
+static void put_summary(const struct show_settings *settings, const struct binary *binary,
+                        struct buffer *out) {
+    struct strset names = {0}, addresses = {0};
+    VEC_FOR (probe, &binary->probes) {
+        struct str address = {(const char *)&probe->counters_address,
+                              sizeof probe->counters_address};
+        out->failed |=
+            !strset_add(&names, probe->name, NULL) || !strset_add(&addresses, address, NULL);
+    }
+    struct str *sorted = strset_sorted(&names);
+    out->failed |= !sorted;
+    for (size_t i = 0; sorted && settings->symbol_list && i < names.strings.count; i++) {
+        buffer_put_escaped(out, sorted[i]);
+        buffer_put_char(out, '\n');
+    }
+    if (settings->detailed_summary)
+        buffer_printf(out, "Counters section size: 0x%" PRIx64 " bytes\n", binary->counters.size);
+    buffer_printf(out, "Found %zu functions\n", addresses.strings.count);
+    free(sorted);
+    strset_free(&names);
+    strset_free(&addresses);
+}
+
+bool show_debug_info(const struct show_settings *settings, struct output *output,
+                     struct error *error) {
+    if (settings->format == SHOW_JSON)
+        return fail(error, ERROR_USAGE, "JSON output is not supported for debug info correlation");
+    struct binary binary = {.wants_declarations = settings->format == SHOW_YAML};
+    struct buffer out = {0};
+    struct remarks remarks = {0};
+    bool ok = binary_load(&binary, settings->debug_info, CORRELATE_DEBUG_INFO, error);
+    binary_complain(&binary, settings->max_correlation_warnings, &remarks);
+    say_general_remarks(&remarks);
+    if (ok && settings->format == SHOW_YAML)
+        put_probes(&binary, &out);
+    else if (ok)
+        put_summary(settings, &binary, &out);
+    ok = ok && output_flush(output, &out, error);
+    remarks_free(&remarks);
+    buffer_free(&out);
+    binary_free(&binary);
+    return ok;
+}

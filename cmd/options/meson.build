@@ -1,0 +1,6 @@
+command_sources += files(
+  'arguments.c',
+  'idle.c',
+  'llvm_release.c',
+  'parser.c',
+)

@@ -1,8 +1,0 @@
-// The keys that say what a profile is, in reports and in `show` alike.
-#pragma once
-
-#include "base/format.h"
-#include "document.h"
-
-void document_format_and_version(struct document *document, enum format format, uint32_t version);
-void document_binary_ids(struct document *document, struct str binary_ids);

@@ -1,0 +1,9 @@
+command_sources += files(
+  'document.c',
+  'messages.c',
+  'print.c',
+  'profile_keys.c',
+  'progress.c',
+  'ranking.c',
+  'terminal.c',
+)

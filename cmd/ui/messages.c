@@ -1,0 +1,73 @@
+#include "ui/messages.h"
+
+#include "base/escape.h"
+#include "formats/instr/error_texts.h"
+#include "ui/terminal.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+__attribute__((format(printf, 3, 0))) static void say(const char *label, const char *colour,
+                                                      const char *format, va_list arguments) {
+    struct buffer line = {0}, text = {0};
+    if (*label && terminal_wants_colour(STDERR_FILENO))
+        buffer_printf(&line, "\033[1;%sm%s\033[0m", colour, label);
+    else
+        buffer_put_text(&line, label);
+    buffer_vprintf(&text, format, arguments);
+    buffer_put_escaped(&line, buffer_str(&text));
+    buffer_put_char(&line, '\n');
+    if (line.failed || text.failed)
+        fprintf(stderr, "%sout of memory\n", label);
+    else
+        fwrite(line.data, 1, line.size, stderr);
+    buffer_free(&line);
+    buffer_free(&text);
+}
+
+#define DEFINE_SAY(name, label, colour)        \
+    void name(const char *format, ...) {       \
+        va_list arguments;                     \
+        va_start(arguments, format);           \
+        say(label, colour, format, arguments); \
+        va_end(arguments);                     \
+    }
+
+DEFINE_SAY(say_error, "error: ", "31")
+DEFINE_SAY(say_warning, "warning: ", "35")
+DEFINE_SAY(say_note, "note: ", "36")
+DEFINE_SAY(say_plain, "", "")
+
+int say_failure(const struct error *error) {
+    say_error("%s", error->text);
+    return EXIT_FAILURE;
+}
+
+static void advise_on_version(const char *reason) {
+    if (str_starts_with(str_from(reason), STR(RAW_VERSION_MISMATCH)))
+        say_plain(
+            "PLEASE update this tool to version in the raw profile, or regenerate raw profile "
+            "with expected version.");
+}
+
+int say_input_failure(const char *path, const struct error *error) {
+    say_error("%s: %s", path, error->text);
+    advise_on_version(error->text);
+    // Unless the error goes on to say what the file is.
+    if (str_starts_with(str_from(error->text), STR(UNRECOGNIZED " (")))
+        say_note("Perhaps you forgot to use the --sample or --memory option?");
+    return EXIT_FAILURE;
+}
+
+void say_bad_input(const char *path, const char *reason) {
+    say_warning("%s: %s", path, reason);
+    advise_on_version(reason);
+}
+
+void say_general_remarks(const struct remarks *remarks) {
+    VEC_FOR (remark, &remarks->general)
+        (remark->level == REMARK_WARNING ? say_warning
+         : remark->level == REMARK_NOTE  ? say_note
+                                         : say_plain)("%s", remark->text);
+}

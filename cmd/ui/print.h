@@ -1,0 +1,13 @@
+// Sends a command's text to where the user asked.
+#pragma once
+
+#include "io/output.h"
+#include "options/arguments.h"
+
+// Writes and frees `text`. "-" is standard output.
+bool print_text(const char *path, struct buffer *text, struct error *error);
+// The same, but says any error and returns the exit status.
+int print_all(const char *path, struct buffer *text);
+
+// Fails if the output would replace one of the inputs.
+bool output_spares_inputs(const char *output, const word_vec *inputs, struct error *error);

@@ -1,0 +1,25 @@
+#include "ui/profile_keys.h"
+
+#include "profile/build_ids.h"
+
+void document_format_and_version(struct document *document, enum format format, uint32_t version) {
+    document_string(document, "format",
+                    format == FORMAT_UNKNOWN || format == FORMAT_EMPTY ? NULL
+                                                                       : format_name(format));
+    if (version)
+        document_number(document, "version", version);
+    else
+        document_null(document, "version");
+}
+
+void document_binary_ids(struct document *document, struct str binary_ids) {
+    struct buffer hex = {0};
+    document_inline_list(document, "binary_ids");
+    for (struct str id; binary_ids_next(&binary_ids, &id); hex.size = 0) {
+        buffer_put_hex_bytes(&hex, id);
+        document_text(document, NULL, buffer_str(&hex));
+    }
+    document_end(document);
+    document->out->failed |= hex.failed;
+    buffer_free(&hex);
+}

@@ -1,4 +1,0 @@
-#define XXH_VECTOR XXH_AVX2
-#define FINGERPRINT_TARGET "avx2"
-#define FINGERPRINT_FUNCTION fingerprint_avx2
-#include "base/fingerprint_width.h"

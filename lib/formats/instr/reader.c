@@ -1,0 +1,119 @@
+#include "formats/instr/reader.h"
+
+#include "formats/instr/error_texts.h"
+
+static bool choose_format(struct source *source, enum format format,
+                          const struct reader_format **chosen, struct error *error) {
+    *chosen = format == FORMAT_RAW       ? &raw_format
+              : format == FORMAT_INDEXED ? &indexed_format
+                                         : &text_format;
+    if (format == FORMAT_UNKNOWN)
+        return source_refuse(source, UNRECOGNIZED, error);
+    if (format_is_sample(format))
+        return fail(error, ERROR_UNSUPPORTED,
+                    "this is a sample profile, not an instrumentation profile");
+    if (format == FORMAT_MEMPROF || format == FORMAT_CONTEXTUAL)
+        return fail(error, ERROR_UNSUPPORTED, FORMAT_UNSUPPORTED, format_name(format));
+    return true;
+}
+
+static void free_state(struct reader *reader) {
+    if (reader->state && reader->format->free_state)
+        reader->format->free_state(reader);
+    free(reader->state);
+    reader->state = NULL;
+}
+
+bool reader_open(struct reader *reader, struct source *source, const struct reader_options *options,
+                 struct error *error) {
+    reader->facts = (struct input_facts){0};
+    const struct reader_format *format;
+    if (!source_format(source, &reader->facts.format, error) ||
+        !choose_format(source, reader->facts.format, &format, error))
+        return false;
+    if (format != reader->format || options->cache != reader->options.cache)
+        free_state(reader);
+    reader->format = format;
+    if (!reader->state && !(reader->state = calloc(1, format->state_size)))
+        return fail_memory(error);
+
+    reader->source = source;
+    reader->options = *options;
+    reader->version_word = reader->stated_functions = 0;
+    reader->stats = (struct stats){0};
+    reader->wild = (struct wild_counter){0};
+    reader->batch = (struct batch){0};
+    reader->next_function = 0;
+    buffer_clear(&reader->vtable_names);
+    buffer_clear(&reader->binary_ids);
+    traces_clear(&reader->traces);
+    return format->open(reader, error);
+}
+
+void reader_free(struct reader *reader) {
+    free_state(reader);
+    buffer_free(&reader->vtable_names);
+    buffer_free(&reader->binary_ids);
+    traces_free(&reader->traces);
+    vec_free(&reader->functions);
+    payload_free(&reader->payload);
+}
+
+bool reader_note_header(struct reader *reader, uint64_t version_word, struct error *error) {
+    reader->version_word = version_word;
+    reader->facts.version = (uint32_t)version_word;
+    reader->facts.flags = reader->facts.common_flags = version_word & FLAGS_CARRIED;
+    return !(version_word & FLAG_MEMPROF) ||
+           fail(error, ERROR_UNSUPPORTED, "it holds MemProf data, which is not supported");
+}
+
+enum read_result reader_next_batch(struct reader *reader, struct batch *batch,
+                                   struct payload *payload, struct error *error) {
+    size_t bitmap_bytes = payload->bitmaps.count;
+    reader->functions.count = 0;
+    *batch = (struct batch){0};
+    enum read_result result = reader->format->read(reader, batch, payload, error);
+    if (result == READ_FAILED)
+        return result;
+    if (reader->vtable_names.failed) {
+        (void)fail_memory(error);
+        return READ_FAILED;
+    }
+    if (MAX(payload->counts.count, payload->sites) > UINT32_MAX) {
+        error_set(error, ERROR_UNSUPPORTED, "it passes the limit of 2^32 counters or value sites");
+        return READ_FAILED;
+    }
+    reader->stats.records += batch->count;
+    reader->facts.has_records |= batch->count > 0;
+    reader->facts.has_bitmaps |= payload->bitmaps.count > bitmap_bytes;
+    reader->facts.binary_ids = buffer_str(&reader->binary_ids);
+    return result;
+}
+
+enum read_result reader_next(struct reader *reader, struct record *record, struct error *error) {
+    struct payload *payload = &reader->payload;
+    while (reader->next_function == reader->batch.count) {
+        payload_clear(payload);
+        reader->next_function = reader->next_value = 0;
+        memset(reader->next_starts, 0, sizeof reader->next_starts);
+        enum read_result result = reader_next_batch(reader, &reader->batch, payload, error);
+        if (result != READ_MORE)
+            return result;
+    }
+    const struct function *function = &reader->batch.functions[reader->next_function++];
+    struct record next = payload_record(payload, function, reader->next_starts);
+    for (enum space space = 0; space < SPACES; space++)
+        reader->next_starts[space] += shape_extent(&function->shape, space);
+    size_t first = reader->next_value;
+    while (reader->next_value < payload->values.count &&
+           payload->values.items[reader->next_value].site < reader->next_starts[SPACE_SITES])
+        reader->next_value++;
+    // Field by field: copied whole, it goes through the stack and stalls on store forwarding.
+    record->function = next.function;
+    record->counts = next.counts;
+    record->bitmap = next.bitmap;
+    record->first_site = next.first_site;
+    record->value_count = reader->next_value - first;
+    record->values = record->value_count ? payload->values.items + first : NULL;
+    return READ_MORE;
+}

@@ -1,0 +1,2 @@
+subdir('instr')
+subdir('sample')

@@ -1,0 +1,9 @@
+core_sources += files(
+  'list.c',
+  'list_manifest.c',
+  'manifest.c',
+  'shares.c',
+  'walk.c',
+)
+
+core_dependencies += dependency('yaml-0.1')

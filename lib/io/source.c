@@ -1,0 +1,293 @@
+#include "io/source.h"
+
+#include "io/paths.h"
+#include "io/retry.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LONG_STREAM = 16 << 20, TELLING_START = 512 };
+
+static bool is_standard_input(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+static int open_for_reading(const char *path) {
+    if (is_standard_input(path))
+        return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+    return open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+}
+
+// Stops early once it holds `enough`.
+static bool read_to_end(int fd, size_t enough, struct buffer *contents, struct error *error) {
+    while (contents->size < enough) {
+        char *room = buffer_room(contents, 64 << 10);
+        if (!room)
+            return fail_memory(error);
+        ssize_t got = read(fd, room, contents->capacity - contents->size);
+        if (got == 0)
+            return true;
+        if (got > 0)
+            contents->size += (size_t)got;
+        else if (!retry_is_due(fd, POLLIN))
+            return fail_system(error, errno, NULL);
+    }
+    return true;
+}
+
+// Refuses a large file by its start, before the rest takes memory.
+static bool check_start(struct str start, const char *subject, struct error *error) {
+    if (start.size < TELLING_START || format_may_be_profile(start))
+        return true;
+    const char *what = format_describe_unknown(start);
+    return fail_at_offset(error, 0, "%s is not a profile%s%s", subject, what ? ": it is " : "",
+                          what ? what : "");
+}
+
+static bool check_packed_start(struct source *source, struct str start, struct error *error) {
+    return (unpack_start(&source->unpacker, start) || fail_memory(error)) &&
+           check_start(buffer_str(&source->unpacker.plain), "what it unpacks to", error);
+}
+
+// A stream may be endless, as /dev/zero is.
+static bool read_stream(struct source *source, int fd, struct error *error) {
+    struct buffer *contents = &source->storage;
+    if (!read_to_end(fd, LONG_STREAM, contents, error))
+        return false;
+    if (contents->size < LONG_STREAM)
+        return true;
+    struct str start = {contents->data, SOURCE_WINDOW};
+    return (is_packed(start) ? check_packed_start(source, start, error)
+                             : check_start(start, "the stream", error)) &&
+           read_to_end(fd, SIZE_MAX, contents, error);
+}
+
+static bool read_exactly(int fd, uint64_t offset, size_t size, char *to, struct error *error) {
+    for (size_t done = 0; done < size;) {
+        ssize_t got = pread(fd, to + done, size - done, (off_t)(offset + done));
+        if (got == 0)
+            return fail(error, ERROR_DAMAGED,
+                        "truncated profile data: the file shrank while it was read, at offset "
+                        "%" PRIu64,
+                        offset + done);
+        if (got > 0)
+            done += (size_t)got;
+        else if (errno != EINTR)
+            return fail_system(error, errno, NULL);
+    }
+    return true;
+}
+
+// Empties `storage`. The kernel copies up to a quarter faster between addresses that are aligned
+// alike.
+static char *aligned_room(struct buffer *storage, uint64_t size) {
+    buffer_clear(storage);
+    char *room = buffer_room(storage, size + CACHE_LINE);
+    return room ? room + -(uintptr_t)room % CACHE_LINE : NULL;
+}
+
+// Says whether one read gave exactly `size` bytes, when there was room for one more. That spares
+// asking for the size again, which is a tenth of the time for many small files.
+static bool read_at_once(struct source *source, int fd, uint64_t size) {
+    char *room = size && size < SOURCE_WINDOW ? aligned_room(&source->storage, size + 1) : NULL;
+    if (!room || pread(fd, room, (size_t)size + 1, 0) != (ssize_t)size)
+        return false;
+    source_open_memory(source, (struct str){room, (size_t)size});
+    return true;
+}
+
+bool source_open_expecting(struct source *source, const char *path, uint64_t size,
+                           struct error *error) {
+    int fd = open_for_reading(path);
+    if (fd < 0) {
+        int failure = errno;
+        return path_is_stray_pattern(path, failure) ? fail(error, ERROR_FILE, NO_SUCH_PATTERN)
+                                                    : fail_system(error, failure, NULL);
+    }
+    source_open_memory(source, STR(""));
+    if (read_at_once(source, fd, size)) {
+        close(fd);
+        return source_unpack(source, error);
+    }
+
+    buffer_clear(&source->storage);
+    struct stat status;
+    bool ok = fstat(fd, &status) == 0 || fail_system(error, errno, NULL);
+    // Standard input is read from where it stands, even if it is a file.
+    if (ok && S_ISREG(status.st_mode) && !is_standard_input(path)) {
+        source->size = (uint64_t)status.st_size;
+        source->fd = fd;
+        source->has_fd = true;
+        // From a cold disk, the kernel then reads twice as far ahead.
+        if (source->size > SOURCE_WINDOW)
+            posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
+        return source_unpack(source, error);
+    }
+    ok = ok && read_stream(source, fd, error);
+    close(fd);
+    if (ok)
+        source_open_memory(source, buffer_str(&source->storage));
+    return ok && source_unpack(source, error);
+}
+
+bool source_unpack(struct source *source, struct error *error) {
+    struct str bytes;
+    if (!source_view(source, 0, MIN(source->size, UNPACK_MAGIC_SIZE), &bytes, error))
+        return false;
+    if (!is_packed(bytes))
+        return true;
+    bool is_done = false;
+    if (!source_view(source, 0, MIN(source->size, SOURCE_WINDOW), &bytes, error) ||
+        (bytes.size == source->size && !unpack_if_small(&source->unpacker, bytes, &is_done, error)))
+        return false;
+    if (!is_done && !(check_packed_start(source, bytes, error) &&
+                      source_view(source, 0, source->size, &bytes, error) &&
+                      unpack(&source->unpacker, bytes, error)))
+        return false;
+    source_close(source);
+    source_open_memory(source, buffer_str(&source->unpacker.plain));
+    return true;
+}
+
+void source_open_memory(struct source *source, struct str bytes) {
+    source->size = bytes.size;
+    source->window = bytes.size ? bytes : STR("");
+    source->window_offset = 0;
+}
+
+struct source source_twin(const struct source *source) {
+    return (struct source){.size = source->size,
+                           .window = source->has_fd ? STR("") : source->window,
+                           .fd = source->fd,
+                           .has_fd = source->has_fd,
+                           .borrows_fd = true};
+}
+
+void source_close(struct source *source) {
+    if (source->has_fd && !source->borrows_fd)
+        close(source->fd);
+    *source = (struct source){.storage = source->storage, .unpacker = source->unpacker};
+}
+
+void source_free(struct source *source) {
+    source_close(source);
+    buffer_free(&source->storage);
+    unpacker_free(&source->unpacker);
+}
+
+static bool check_range(const struct source *source, uint64_t offset, uint64_t size,
+                        struct error *error) {
+    if (offset <= source->size && size <= source->size - offset)
+        return true;
+    return fail(error, ERROR_DAMAGED,
+                "truncated profile data: %" PRIu64 " bytes are needed at offset %" PRIu64
+                ", but the file has %" PRIu64,
+                size, offset, source->size);
+}
+
+// Gives the bytes a place in `storage`.
+static bool read_aligned(int fd, uint64_t offset, uint64_t size, struct buffer *storage,
+                         char **bytes, struct error *error) {
+    size_t lead = offset % CACHE_LINE;
+    char *room = aligned_room(storage, size + CACHE_LINE);
+    if (!room)
+        return fail_memory(error);
+    *bytes = room + lead;
+    return read_exactly(fd, offset - lead, lead + (size_t)size, room, error);
+}
+
+bool source_fill(struct source *source, uint64_t offset, uint64_t size, struct error *error) {
+    // A source in memory is all window, so only a bad range brings it here.
+    if (!check_range(source, offset, size, error))
+        return false;
+    size = MAX(size, MIN(SOURCE_WINDOW - offset % CACHE_LINE, source->size - offset));
+    source->window = STR("");
+    char *bytes;
+    if (!read_aligned(source->fd, offset, size, &source->storage, &bytes, error))
+        return false;
+    source->window = (struct str){bytes, (size_t)size};
+    source->window_offset = offset;
+    return true;
+}
+
+bool source_draft(struct source *source, uint64_t offset, size_t size, struct buffer *storage,
+                  char **bytes, struct error *error) {
+    if (!source_has_at_hand(source, offset, size))
+        return check_range(source, offset, size, error) &&
+               read_aligned(source->fd, offset, size, storage, bytes, error);
+    *bytes = aligned_room(storage, size);
+    return *bytes ? source_copy(source, offset, size, *bytes, error) : fail_memory(error);
+}
+
+bool source_copy(struct source *source, uint64_t offset, size_t size, void *to,
+                 struct error *error) {
+    if (!check_range(source, offset, size, error))
+        return false;
+    if (source->has_fd && size > SOURCE_WINDOW / 2)
+        return read_exactly(source->fd, offset, size, to, error);
+    struct str view;
+    if (!source_view(source, offset, size, &view, error))
+        return false;
+    if (size)
+        memcpy(to, view.data, size);
+    return true;
+}
+
+static bool view_start(struct source *source, struct str *start, struct error *error) {
+    size_t size = (size_t)MIN(source->size, SOURCE_WINDOW);
+    bool ok = source_view(source, 0, size, start, error);
+    start->size = size;
+    return ok;
+}
+
+bool source_format(struct source *source, enum format *format, struct error *error) {
+    struct str start;
+    if (!view_start(source, &start, error))
+        return false;
+    *format = format_detect(start);
+    return true;
+}
+
+bool source_refuse(struct source *source, const char *words, struct error *error) {
+    struct str start;
+    if (!view_start(source, &start, error))
+        return false;
+    const char *what = format_describe_unknown(start);
+    return fail_at_offset(error, 0, "%s%s%s", words, what ? ": it is " : "", what ? what : "");
+}
+
+bool source_check_end(struct source *source, uint64_t end, struct error *error) {
+    if (end >= source->size)
+        return true;
+    struct str rest;
+    size_t size = (size_t)MIN(source->size - end, SOURCE_WINDOW);
+    if (!source_view(source, end, size, &rest, error))
+        return false;
+    rest.size = size;
+    return !(is_packed(rest) || format_is_clearly_profile(rest)) ||
+           fail_at_offset(error, end,
+                          "a second profile follows the first, but this format cannot be joined: "
+                          "give each as an input");
+}
+
+bool file_read_all(const char *path, uint64_t limit_mib, struct buffer *contents,
+                   struct error *error) {
+    int fd = open_for_reading(path);
+    if (fd < 0)
+        return fail_system(error, errno, path);
+    uint64_t limit = MIN(saturating_multiply(limit_mib, 1 << 20), SIZE_MAX - 1);
+    struct stat status;
+    bool fits = fstat(fd, &status) != 0 || (uint64_t)status.st_size <= limit;
+    bool ok = !fits || read_to_end(fd, (size_t)limit + 1, contents, error);
+    if (ok && (!fits || contents->size > limit))
+        ok =
+            fail(error, ERROR_UNSUPPORTED, "it is larger than the limit of %" PRIu64 " %s",
+                 limit_mib % 1024 ? limit_mib : limit_mib / 1024, limit_mib % 1024 ? "MiB" : "GiB");
+    close(fd);
+    if (!ok)
+        error_prefix(error, path);
+    return ok;
+}

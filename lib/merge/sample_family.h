@@ -1,7 +1,0 @@
-// Sample profiles, as the merge driver sees them.
-#pragma once
-
-#include "sample/profile.h"
-
-// What a finished merge of this family holds.
-const struct sample_profile *sample_family_result(const void *shared);

@@ -1,0 +1,123 @@
+// Reads an ELF binary's build id and profile sections.
+#include "object/dwarf_probes.h"
+#include "object/object.h"
+
+#include <elfutils/libdwelf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <unistd.h>
+
+static bool elf_failed(struct error *error) {
+    return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "%s", elf_errmsg(-1));
+}
+
+static bool refuse_foreign(int fd, struct error *error) {
+    char magic[4] = {0};
+    if (pread(fd, magic, sizeof magic, 0) < 0)
+        return errno == EISDIR ? fail(error, ERROR_UNSUPPORTED,
+                                      UNABLE_TO_CORRELATE "this is a directory; Mach-O .dSYM "
+                                                          "bundles are not supported, only ELF")
+                               : fail_system(error, errno, NULL);
+    if (memcmp(magic, ELFMAG, SELFMAG) == 0)
+        return true;
+    uint32_t word = load_le32(magic);
+    bool is_mach_o = (word | 1) == 0xfeedfacf || (__builtin_bswap32(word) | 1) == 0xfeedfacf ||
+                     __builtin_bswap32(word) == 0xcafebabe;
+    if (is_mach_o || memcmp(magic, "MZ", 2) == 0)
+        return fail(error, ERROR_UNSUPPORTED,
+                    UNABLE_TO_CORRELATE "%s binaries are not supported, only ELF",
+                    is_mach_o ? "Mach-O" : "PE");
+    return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "not an object file");
+}
+
+static bool copy_section(struct binary *binary, Elf_Scn *section, const GElf_Shdr *header,
+                         struct str *contents, struct error *error) {
+    if (header->sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0)
+        return elf_failed(error);
+    Elf_Data *data = elf_getdata(section, NULL);
+    if (!data)
+        return elf_failed(error);
+    struct str bytes = {data->d_buf, data->d_buf ? data->d_size : 0};
+    *contents = (struct str){arena_copy(&binary->storage, bytes), bytes.size};
+    return contents->data || fail_memory(error);
+}
+
+// libdw would pass over such a section, and report that there is no debug info.
+static bool check_compression(Elf_Scn *section, const char *name, struct error *error) {
+    enum { COMPRESSED_WITH_ZSTD = 2 };
+    GElf_Chdr header;
+    return !str_starts_with(str_from(name), STR(".debug_")) || !gelf_getchdr(section, &header) ||
+           header.ch_type != COMPRESSED_WITH_ZSTD || elf_compress(section, 0, 0) >= 0 ||
+           fail(error, ERROR_UNSUPPORTED,
+                UNABLE_TO_CORRELATE "this libelf cannot unpack debug info that is compressed with "
+                                    "zstd: use objcopy --decompress-debug-sections");
+}
+
+static bool read_sections(struct binary *binary, Elf *elf, bool wants_records,
+                          struct error *error) {
+    size_t names;
+    if (elf_getshdrstrndx(elf, &names) != 0)
+        return elf_failed(error);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        const char *name =
+            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        if (!name)
+            return elf_failed(error);
+        if (!wants_records && header.sh_flags & SHF_COMPRESSED &&
+            !check_compression(section, name, error))
+            return false;
+        struct binary_section place = {header.sh_addr, header.sh_size};
+        if (strcmp(name, "__llvm_prf_cnts") == 0)
+            binary->counters = place;
+        if (strcmp(name, "__llvm_prf_bits") == 0)
+            binary->bitmaps = place;
+        struct str *contents = strcmp(name, "__llvm_covdata") == 0    ? &binary->records
+                               : strcmp(name, "__llvm_covnames") == 0 ? &binary->names
+                                                                      : NULL;
+        if (wants_records && contents && !copy_section(binary, section, &header, contents, error))
+            return false;
+    }
+    const char *missing = !binary->counters.size                   ? "__llvm_prf_cnts"
+                          : wants_records && !binary->records.size ? "__llvm_covdata"
+                          : wants_records && !binary->names.size   ? "__llvm_covnames"
+                                                                   : NULL;
+    return !missing ||
+           fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "could not find section (%s)", missing);
+}
+
+static bool read_elf(struct binary *binary, int fd, enum correlation correlation,
+                     struct error *error) {
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+    if (!elf)
+        return elf_failed(error);
+    const void *id = NULL;
+    ssize_t id_size = dwelf_elf_gnu_build_id(elf, &id);
+    struct str build_id = {id, id_size > 0 ? (size_t)id_size : 0};
+    binary->build_id = (struct str){arena_copy(&binary->storage, build_id), build_id.size};
+    bool ok = ((binary->build_id.data && errno != ENOMEM) || fail_memory(error)) &&
+              read_sections(binary, elf, correlation == CORRELATE_BINARY, error) &&
+              (correlation == CORRELATE_BINARY || binary_read_probes(binary, elf, error));
+    elf_end(elf);
+    return ok;
+}
+
+bool binary_load(struct binary *binary, const char *path, enum correlation correlation,
+                 struct error *error) {
+    binary->path = arena_copy(&binary->storage, str_from(path));
+    if (!binary->path)
+        return fail_memory(error);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return fail_system(error, errno, path);
+    // Where libelf and libdw run out of memory they often just find nothing, and only errno tells.
+    errno = 0;
+    bool ok = refuse_foreign(fd, error) && read_elf(binary, fd, correlation, error);
+    ok = errno == ENOMEM ? fail_memory(error) : ok;
+    close(fd);
+    if (!ok)
+        error_prefix(error, path);
+    return ok;
+}

@@ -1,0 +1,34 @@
+// A merged profile of any family, reduced to what comparing needs.
+#pragma once
+
+#include "base/memory.h"
+#include "profile/count_scale.h"
+
+struct outline_function {
+    struct str name;                 // the profile's
+    uint64_t total;                  // of its counts; saturating
+    uint64_t digest;                 // of all that the profile says about it, whatever the format
+    uint32_t first_hash, hash_count; // in the outline's `hashes`, ascending
+    bool is_covered;
+};
+
+// All zeros is an empty one.
+struct outline {
+    VEC(struct outline_function) functions; // one for each name, in no particular order
+    VEC(uint64_t) hashes;
+    struct exact_sum total;
+    uint64_t kind;         // equal in profiles whose counts mean the same
+    uint64_t other_digest; // of the content that belongs to no function
+    bool may_be_sparse;    // a function that it lacks may exist, and only not have run
+};
+
+static inline void outline_free(struct outline *outline) {
+    vec_free(&outline->functions);
+    vec_free(&outline->hashes);
+}
+
+// The headline figures of a merged profile.
+struct totals {
+    uint32_t version; // of the format that is written; 0 for text
+    uint64_t functions, counters, total_count, max_count;
+};

@@ -1,0 +1,10 @@
+core_sources += files(
+  'eligibility.c',
+  'finished_commands.c',
+  'idleness.c',
+  'journal.c',
+  'marks.c',
+  'output_lock.c',
+  'recovery.c',
+  'round.c',
+)

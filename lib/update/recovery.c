@@ -1,0 +1,226 @@
+#include "update/recovery.h"
+
+#include "base/strset.h"
+#include "io/paths.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { FILES_PER_TASK = 256 };
+
+static bool is_absent(const char *path) {
+    struct stat status;
+    return lstat(path, &status) != 0 &&
+           (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG);
+}
+
+// Gives 0 or an errno value. Where a rename cannot be kept from replacing, only a spare name is
+// safe, since no program writes to one.
+static int rename_unless_taken(const char *from, const char *to, bool is_spare) {
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+        return 0;
+    if (errno != EINVAL)
+        return errno;
+    return !is_spare || !is_absent(to) ? EEXIST : rename(from, to) == 0 ? 0 : errno;
+}
+
+bool give_back(const char *taken, const char *path, char **now_at, struct error *error) {
+    // A file that could not be taken is not there, even if its directory refuses changes.
+    if (is_absent(taken))
+        return true;
+    for (unsigned spare = 0;; spare++) {
+        char *name = spare ? path_of_spare(path, spare) : strdup(path);
+        int failure = name ? rename_unless_taken(taken, name, spare) : ENOMEM;
+        if (!failure && now_at)
+            *now_at = name;
+        else
+            free(name);
+        if (failure != EEXIST)
+            return !failure || failure == ENOENT || fail_system(error, failure, taken);
+    }
+}
+
+bool sync_directories_of(const char *const *paths, size_t count, struct error *error) {
+    struct strset synced = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        size_t known = synced.strings.count;
+        ok = strset_add(&synced, path_directory(paths[i]), NULL) || fail_memory(error);
+        if (ok && synced.strings.count > known && !sync_directory_of(paths[i]))
+            ok = errno == ENOENT || errno == EACCES || fail_system(error, errno, paths[i]);
+    }
+    strset_free(&synced);
+    return ok;
+}
+
+// Version 1 knew the new output by its inode, size and time. The old output had another inode and
+// an earlier time, so either is enough.
+static bool judge_version_1(struct recovery *recovery, struct error *error) {
+    struct stat status;
+    if (stat(recovery->target, &status) != 0)
+        return errno == ENOENT || fail_system(error, errno, recovery->target);
+    char *end;
+    uint64_t inode = strtoull(recovery->journal.seal, &end, 10), size = strtoull(end, &end, 10);
+    int64_t seconds = strtoll(end, &end, 10), nanoseconds = strtoll(end + !!*end, NULL, 10);
+    int age = status.st_mtim.tv_sec != seconds ? COMPARE(status.st_mtim.tv_sec, seconds)
+                                               : COMPARE(status.st_mtim.tv_nsec, nanoseconds);
+    // A copy may keep only the seconds.
+    bool is_older = age < 0 && (status.st_mtim.tv_sec < seconds || status.st_mtim.tv_nsec);
+    recovery->outcome = (uint64_t)status.st_size == size && (status.st_ino == inode || !age)
+                            ? ROUND_COMMITTED
+                        : is_older ? ROUND_FAILED
+                                   : ROUND_UNCLEAR;
+    return true;
+}
+
+static bool judge(struct recovery *recovery, struct error *error) {
+    const struct journal *journal = &recovery->journal;
+    recovery->outcome = ROUND_FAILED;
+    if (!*journal->seal)
+        return true;
+    if (journal->version == 1)
+        return judge_version_1(recovery, error);
+    struct digest digest;
+    char *next = path_of_companion(recovery->target, NEXT_OUTPUT_ROLE);
+    bool ok = (next || fail_memory(error)) && digest_of_file(recovery->target, &digest, error);
+    if (ok && strcmp(digest.text, journal->seal) == 0)
+        recovery->outcome = ROUND_COMMITTED;
+    else if (ok && is_absent(next))
+        recovery->outcome = ROUND_UNCLEAR;
+    free(next);
+    return ok;
+}
+
+// `path` is the name that the file had. `now_at` is as for give_back.
+static bool settle(const struct recovery *recovery, const char *taken, const char *path,
+                   char **now_at, struct error *error) {
+    if (recovery->outcome == ROUND_FAILED)
+        return give_back(taken, path, now_at, error);
+    if (recovery->outcome == ROUND_COMMITTED && unlink(taken) == 0)
+        return true;
+    int failure = errno;
+    if (is_absent(taken))
+        return true;
+    if (recovery->outcome == ROUND_COMMITTED)
+        return fail_system(error, failure, taken);
+    return fail(
+        error, ERROR_FILE,
+        "%s: it has changed since a round was interrupted, and may or may not hold the runs "
+        "of %s and of the other files with .%s in their names: put that output back; or "
+        "remove those files if it holds them, and take that part out of their names if not",
+        recovery->target, taken, recovery->journal.mark.text);
+}
+
+static bool settle_by_old_name(const struct recovery *recovery, const char *path, char **now_at,
+                               struct error *error) {
+    char *taken = path_with_mark(path, &recovery->journal.mark);
+    bool ok = taken ? settle(recovery, taken, path, now_at, error) : fail_memory(error);
+    free(taken);
+    return ok;
+}
+
+// A walk, or a glob that ran after the kill, finds the files under their taken names.
+static bool settle_input(struct recovery *recovery, struct input_list *list, struct input *input,
+                         bool may_be_old_name, struct error *error) {
+    struct journal *journal = &recovery->journal;
+    bool is_taken = path_has_mark(input->path, &journal->mark);
+    if (!is_taken && !may_be_old_name)
+        return true;
+    char *path = is_taken ? path_without_mark(input->path, &journal->mark) : NULL, *now_at = NULL;
+    bool ok = vec_push(&journal->paths, input->path) && (path || !is_taken)
+                  ? is_taken ? settle(recovery, input->path, path, &now_at, error)
+                             : settle_by_old_name(recovery, input->path, NULL, error)
+                  : fail_memory(error);
+    if (ok && is_taken) {
+        input->path = now_at ? arena_copy(&list->paths, str_from(now_at)) : NULL;
+        ok = input->path || !now_at || fail_memory(error);
+    }
+    free(path);
+    free(now_at);
+    return ok;
+}
+
+// Adds their paths to the journal's, whose directories are synced in the end.
+static bool settle_inputs(struct recovery *recovery, struct input_list *list, bool may_be_old_names,
+                          struct error *error) {
+    bool ok = true;
+    size_t kept = 0;
+    VEC_FOR (input, &list->inputs) {
+        ok = ok && settle_input(recovery, list, input, may_be_old_names, error);
+        if (input->path)
+            list->inputs.items[kept++] = *input;
+    }
+    list->inputs.count = kept;
+    return ok;
+}
+
+// Each path keeps its place relative to the output, if there is a directory for it there.
+static bool follow_the_workspace(struct recovery *recovery, struct error *error) {
+    struct journal *journal = &recovery->journal;
+    struct str last = STR("");
+    bool has_place = false;
+    VEC_FOR (path, &journal->paths) {
+        char *moved = path_rebase(*path, journal->home, recovery->target);
+        if (moved && !str_equal(last, path_directory(*path))) {
+            last = path_directory(*path);
+            has_place = path_has_directory(moved);
+        }
+        const char *kept = moved && has_place ? arena_copy(&journal->text, str_from(moved)) : *path;
+        bool ok = moved && kept;
+        free(moved);
+        if (!ok)
+            return fail_memory(error);
+        *path = kept;
+    }
+    return true;
+}
+
+struct listed {
+    const struct recovery *recovery;
+    size_t count;
+};
+
+static bool settle_listed(void *argument, size_t task, struct error *error) {
+    const struct listed *listed = argument;
+    for (size_t i = task * FILES_PER_TASK; i < MIN((task + 1) * FILES_PER_TASK, listed->count); i++)
+        if (!settle_by_old_name(listed->recovery, listed->recovery->journal.paths.items[i], NULL,
+                                error))
+            return false;
+    return true;
+}
+
+bool recovery_begin(struct recovery *recovery, struct input_list *list, struct error *error) {
+    struct journal *journal = &recovery->journal;
+    if (!journal_read(journal, recovery->target, error))
+        return false;
+    if (!journal->version)
+        return true;
+    if (!judge(recovery, error) || (journal->home && !follow_the_workspace(recovery, error)))
+        return false;
+    if (recovery->outcome == ROUND_COMMITTED && !sync_directory_of(recovery->target))
+        return fail_system(error, errno, recovery->target);
+    struct listed listed = {recovery, journal->paths.count};
+    return (!list || settle_inputs(recovery, list, true, error)) &&
+           pool_run(recovery->pool, (listed.count + FILES_PER_TASK - 1) / FILES_PER_TASK,
+                    settle_listed, &listed, error);
+}
+
+static bool remove_companion(const char *target, const char *role, struct error *error) {
+    char *path = path_of_companion(target, role);
+    bool ok = (path && (is_absent(path) || unlink(path) == 0)) || fail_system(error, errno, path);
+    free(path);
+    return ok;
+}
+
+bool recovery_end(struct recovery *recovery, struct input_list *list, struct error *error) {
+    struct journal *journal = &recovery->journal;
+    // The journal goes first: without the new output beside it, its round would look committed.
+    return (!journal->version ||
+            ((!list || settle_inputs(recovery, list, false, error)) &&
+             sync_directories_of(journal->paths.items, journal->paths.count, error) &&
+             remove_companion(recovery->target, JOURNAL_ROLE, error))) &&
+           remove_companion(recovery->target, NEXT_OUTPUT_ROLE, error);
+}
