@@ -54,11 +54,11 @@ static void put_summary(const input_vec *inputs, struct buffer *out) {
         if (input->facts.version)
             buffer_printf(&formats.text, " version %u", input->facts.version);
         census_count(&formats);
-        if (!input->facts.binary_ids.size) {
+        if (!input->facts.build_ids.size) {
             buffer_put_text(&binaries.text, "(no build id)");
             census_count(&binaries);
         }
-        for (struct str ids = input->facts.binary_ids, id; binary_ids_next(&ids, &id);) {
+        for (struct str ids = input->facts.build_ids, id; build_ids_next(&ids, &id);) {
             buffer_put_hex_bytes(&binaries.text, id);
             census_count(&binaries);
         }
@@ -82,15 +82,16 @@ static void put_faults(const input_vec *inputs, struct buffer *out) {
     }
 }
 
-static bool read_all(struct intake *intake, const struct invocation *invocation,
+static bool read_all(struct input_reading *reading, const struct invocation *invocation,
                      struct error *error) {
     struct merge_options options = MERGE_DEFAULTS;
     options.only_checks = true;
-    if (!intake_gather(intake, invocation, error) || !intake_start(intake, options, error) ||
-        !intake_expand(intake, &(struct expansion){0}, error))
+    if (!input_reading_gather(reading, invocation, error) ||
+        !input_reading_start(reading, options, error) ||
+        !input_reading_expand(reading, &(struct expansion){0}, error))
         return false;
-    return intake->list.inputs.count
-               ? intake_read(intake, error)
+    return reading->list.inputs.count
+               ? input_reading_read(reading, error)
                : fail(error, ERROR_USAGE, "no input files specified. See %s check -help",
                       invocation->program);
 }
@@ -106,10 +107,10 @@ static const char *judge(const struct check_settings *settings, const input_vec 
 
 static int run(void *argument, const struct invocation *invocation) {
     const struct check_settings *settings = argument;
-    struct intake intake = {.settings = &settings->inputs};
-    const input_vec *inputs = &intake.list.inputs;
+    struct input_reading reading = {.settings = &settings->inputs};
+    const input_vec *inputs = &reading.list.inputs;
     struct error error, report_error;
-    int status = read_all(&intake, invocation, &error) ? EXIT_SUCCESS : say_failure(&error);
+    int status = read_all(&reading, invocation, &error) ? EXIT_SUCCESS : say_failure(&error);
     struct outcome outcome = {.failure = status ? error.text : NULL};
     if (!outcome.failure) {
         outcome.failure = judge(settings, inputs);
@@ -117,13 +118,13 @@ static int run(void *argument, const struct invocation *invocation) {
         put_faults(inputs, &text);
         put_summary(inputs, &text);
         // A report on standard output stands alone there.
-        if (intake.settings->report && strcmp(intake.settings->report, "-") == 0)
+        if (reading.settings->report && strcmp(reading.settings->report, "-") == 0)
             text.size = 0;
         status = print_all("-", &text);
     }
-    if (!report_write(&intake, &outcome, &report_error))
+    if (!report_write(&reading, &outcome, &report_error))
         status = say_failure(&report_error);
-    intake_free(&intake);
+    input_reading_free(&reading);
     return outcome.failure ? EXIT_FAILURE : status;
 }
 

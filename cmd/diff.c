@@ -33,13 +33,13 @@ static const struct { const char *key, *title; } LABELS[CHANGE_KINDS] = {CHANGES
 
 struct sides {
     const char *const *paths;
-    struct loaded loaded[2];
+    struct loaded_totals loaded[2];
 };
 
 static void put_sparse_notes(const struct sides *sides, const struct diff *diff,
                              struct buffer *out) {
     for (int side = 0; side < 2; side++) {
-        if (!diff->lacked[side] || !sides->loaded[side].outline.may_be_sparse)
+        if (!diff->lacked[side] || !sides->loaded[side].totals.may_be_sparse)
             continue;
         buffer_put_escaped(out, str_from(sides->paths[side]));
         buffer_put_text(out, " may be sparse: a function that it lacks is taken not to have run\n");
@@ -50,8 +50,8 @@ static void put_text(const struct sides *sides, const struct diff *diff, struct 
     if (diff_is_empty(diff))
         return;
     buffer_printf(out, "%zu functions before, %zu after; %zu of those in both differ\n",
-                  sides->loaded[0].outline.functions.count,
-                  sides->loaded[1].outline.functions.count, diff->changed);
+                  sides->loaded[0].totals.functions.count, sides->loaded[1].totals.functions.count,
+                  diff->changed);
     if (diff->kinds_differ)
         buffer_put_text(out, "The kinds of profile differ\n");
     if (diff->rest_differs)
@@ -76,8 +76,9 @@ static void put_text(const struct sides *sides, const struct diff *diff, struct 
     }
 }
 
-static void put_side(struct document *document, const char *key, const struct outline *outline,
-                     const struct outline_function *function, double share) {
+static void put_side(struct document *document, const char *key,
+                     const struct function_totals *totals, const struct function_total *function,
+                     double share) {
     if (!function) {
         document_null(document, key);
         return;
@@ -85,7 +86,7 @@ static void put_side(struct document *document, const char *key, const struct ou
     document_map(document, key);
     document_inline_list(document, "hashes");
     for (size_t i = 0; i < function->hash_count; i++)
-        document_hash(document, NULL, outline->hashes.items[function->first_hash + i]);
+        document_hash(document, NULL, totals->hashes.items[function->first_hash + i]);
     document_end(document);
     document_number(document, "total_count", function->total);
     document_real(document, "percent", share);
@@ -98,10 +99,9 @@ static void put_pairings(struct document *document, const char *key, const struc
     VEC_FOR (pairing, pairings) {
         document_map(document, NULL);
         document_text(document, "name", pairing_name(pairing));
-        put_side(document, "before", &sides->loaded[0].outline, pairing->before,
+        put_side(document, "before", &sides->loaded[0].totals, pairing->before,
                  pairing->share_before);
-        put_side(document, "after", &sides->loaded[1].outline, pairing->after,
-                 pairing->share_after);
+        put_side(document, "after", &sides->loaded[1].totals, pairing->after, pairing->share_after);
         document_end(document);
     }
     document_end(document);
@@ -117,8 +117,8 @@ static void put_document(const struct sides *sides, const struct diff *diff,
     document_flag(&document, "same", diff_is_empty(diff));
     document_flag(&document, "kinds_differ", diff->kinds_differ);
     document_flag(&document, "traces_or_symbols_differ", diff->rest_differs);
-    document_flag(&document, "before_may_be_sparse", sides->loaded[0].outline.may_be_sparse);
-    document_flag(&document, "after_may_be_sparse", sides->loaded[1].outline.may_be_sparse);
+    document_flag(&document, "before_may_be_sparse", sides->loaded[0].totals.may_be_sparse);
+    document_flag(&document, "after_may_be_sparse", sides->loaded[1].totals.may_be_sparse);
     document_number(&document, "changed_functions", diff->changed);
     for (enum change change = 0; change < CHANGE_KINDS; change++)
         put_pairings(&document, LABELS[change].key, sides, &diff->changes[change]);
@@ -128,7 +128,7 @@ static void put_document(const struct sides *sides, const struct diff *diff,
 
 static bool load_side(void *argument, size_t side, struct error *error) {
     struct sides *sides = argument;
-    return outline_load(&sides->loaded[side], sides->paths[side], error);
+    return load_totals(&sides->loaded[side], sides->paths[side], error);
 }
 
 static bool load_sides(struct sides *sides, struct error *error) {
@@ -137,8 +137,7 @@ static bool load_sides(struct sides *sides, struct error *error) {
     struct pool *pool = pool_create(MIN(pool_available_threads(), 2));
     bool ok = pool_run(pool, 2, load_side, sides, error);
     pool_destroy(pool);
-    if (!ok || !sides->loaded[0].outline.functions.count ||
-        !sides->loaded[1].outline.functions.count)
+    if (!ok || !sides->loaded[0].totals.functions.count || !sides->loaded[1].totals.functions.count)
         return ok;
     const struct family *before = merger_family(sides->loaded[0].merger),
                         *after = merger_family(sides->loaded[1].merger);
@@ -159,7 +158,7 @@ static int run(void *argument, const struct invocation *invocation) {
     int status = TROUBLE;
     if (output_spares_inputs(settings->output, &invocation->operands, &error) &&
         load_sides(&sides, &error) &&
-        diff_make(&diff, &sides.loaded[0].outline, &sides.loaded[1].outline,
+        diff_make(&diff, &sides.loaded[0].totals, &sides.loaded[1].totals,
                   (size_t)MIN(settings->moves, SIZE_MAX), &error)) {
         struct buffer text = {0};
         if (settings->format == SHOW_TEXT)
@@ -173,7 +172,7 @@ static int run(void *argument, const struct invocation *invocation) {
     }
     diff_free(&diff);
     for (int side = 0; side < 2; side++)
-        loaded_free(&sides.loaded[side]);
+        loaded_totals_free(&sides.loaded[side]);
     return status;
 }
 

@@ -19,12 +19,12 @@ static bool parse_max_bad(const char *text, size_t count, uint64_t *allowed) {
     return true;
 }
 
-bool tolerance_check(const struct tolerance *tolerance, struct error *error) {
+bool failure_policy_check(const struct failure_policy *policy, struct error *error) {
     uint64_t allowed;
-    return !tolerance->max_bad || parse_max_bad(tolerance->max_bad, 0, &allowed) ||
+    return !policy->max_bad || parse_max_bad(policy->max_bad, 0, &allowed) ||
            fail(error, ERROR_USAGE,
                 "for the --max-bad option: '%s' is not a whole number or a percentage",
-                tolerance->max_bad);
+                policy->max_bad);
 }
 
 static const struct input *first_with(const struct input *inputs, enum input_status status) {
@@ -70,39 +70,39 @@ static void advise_on_bad(const struct input *inputs, size_t count, struct input
                           : "");
 }
 
-bool judge_inputs(const struct tolerance *tolerance, const struct input *inputs, size_t count,
+bool judge_inputs(const struct failure_policy *policy, const struct input *inputs, size_t count,
                   struct buffer *advice, struct error *error) {
     struct input_tally tally = tally_inputs(inputs, count);
     say_inputs(inputs, count, tally);
-    uint64_t allowed = tolerance->mode == FAIL_IF_ANY ? 0 : UINT64_MAX;
-    if (tolerance->max_bad)
-        parse_max_bad(tolerance->max_bad, count, &allowed);
+    uint64_t allowed = policy->mode == FAIL_IF_ANY ? 0 : UINT64_MAX;
+    if (policy->max_bad)
+        parse_max_bad(policy->max_bad, count, &allowed);
     size_t bad = tally.bad + tally.flawed;
-    if (bad > allowed || (tally.bad && !tally.good && tolerance->mode != FAIL_NEVER)) {
+    if (bad > allowed || (tally.bad && !tally.good && policy->mode != FAIL_NEVER)) {
         buffer_printf(advice, "%zu of %zu inputs %s bad", bad, count, bad > 1 ? "are" : "is");
-        if (tolerance->max_bad && bad > allowed)
-            buffer_printf(advice, ", which is more than --max-bad=%s allows", tolerance->max_bad);
+        if (policy->max_bad && bad > allowed)
+            buffer_printf(advice, ", which is more than --max-bad=%s allows", policy->max_bad);
         else
             advise_on_bad(inputs, count, tally, advice);
         return fail(error, ERROR_DAMAGED, "no profile can be merged");
     }
-    if (tolerance->is_strict && tally.deferred)
+    if (policy->is_strict && tally.deferred)
         return fail(error, ERROR_FILE, "%s: an input that is left is not allowed with --strict",
                     first_with(inputs, INPUT_DEFERRED)->path);
-    if (tolerance->is_strict && tally.flawed)
+    if (policy->is_strict && tally.flawed)
         return fail(error, ERROR_DAMAGED, "a wild counter is not allowed with --strict");
-    return !tolerance->is_strict || !tally.empty ||
+    return !policy->is_strict || !tally.empty ||
            fail(error, ERROR_DAMAGED, "%s: an empty input is not allowed with --strict",
                 first_with(inputs, INPUT_EMPTY)->path);
 }
 
-bool judge_findings(const struct tolerance *tolerance, const struct merger *merger,
+bool judge_findings(const struct failure_policy *policy, const struct merger *merger,
                     struct error *error) {
-    size_t input_count, count = merger_remarks(merger)->findings.count, overflows = 0;
+    size_t input_count, count = merger_diagnostics(merger)->findings.count, overflows = 0;
     const struct input *inputs = merger_inputs(merger, &input_count);
     bool was_said[FINDING_KINDS] = {0};
     for (size_t i = 0; i < count; i++) {
-        const struct finding *finding = &merger_remarks(merger)->findings.items[i];
+        const struct finding *finding = &merger_diagnostics(merger)->findings.items[i];
         overflows += finding_is_overflow(finding->kind);
         if (i >= MAX_FINDINGS_SHOWN)
             continue;
@@ -117,7 +117,7 @@ bool judge_findings(const struct tolerance *tolerance, const struct merger *merg
     if (count > MAX_FINDINGS_SHOWN)
         say_note("%zu more messages about single functions are not shown; --report lists them all",
                  count - MAX_FINDINGS_SHOWN);
-    return !tolerance->is_strict || !count ||
+    return !policy->is_strict || !count ||
            fail(error, ERROR_DAMAGED,
                 "conflicts (%zu) and overflows (%zu) are not allowed with --strict",
                 count - overflows, overflows);

@@ -5,20 +5,20 @@
 
 enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER };
 
-struct tolerance {
+struct failure_policy {
     enum failure_mode mode;
     const char *max_bad; // NULL, N or N%
     bool is_strict;
 };
 
-static inline bool tolerance_skips_bad(const struct tolerance *tolerance) {
-    return tolerance->mode != FAIL_IF_ANY || tolerance->max_bad;
+static inline bool failure_policy_skips_bad(const struct failure_policy *policy) {
+    return policy->mode != FAIL_IF_ANY || policy->max_bad;
 }
 
-bool tolerance_check(const struct tolerance *tolerance, struct error *error);
+bool failure_policy_check(const struct failure_policy *policy, struct error *error);
 
 // Both say what they find. `advice` gets a note for after the error.
-bool judge_inputs(const struct tolerance *tolerance, const struct input *inputs, size_t count,
+bool judge_inputs(const struct failure_policy *policy, const struct input *inputs, size_t count,
                   struct buffer *advice, struct error *error);
-bool judge_findings(const struct tolerance *tolerance, const struct merger *merger,
+bool judge_findings(const struct failure_policy *policy, const struct merger *merger,
                     struct error *error);

@@ -44,10 +44,10 @@ static bool add_list(struct input_list *list, const char *path, struct error *er
     return ok;
 }
 
-bool intake_gather(struct intake *intake, const struct invocation *invocation,
-                   struct error *error) {
-    const struct input_settings *settings = intake->settings;
-    struct input_list *list = &intake->list;
+bool input_reading_gather(struct input_reading *reading, const struct invocation *invocation,
+                          struct error *error) {
+    const struct input_settings *settings = reading->settings;
+    struct input_list *list = &reading->list;
     VEC_FOR (path, &invocation->operands)
         if (!input_list_add(list, str_from(*path), 1, error))
             return false;
@@ -81,8 +81,8 @@ static bool add_all(struct correlator *correlator, const word_vec *paths,
     return true;
 }
 
-static bool load_binaries(struct intake *intake, struct error *error) {
-    const struct input_settings *settings = intake->settings;
+static bool load_binaries(struct input_reading *reading, struct error *error) {
+    const struct input_settings *settings = reading->settings;
     if (settings->debug_directories.count && !settings->correlate)
         return fail(error, ERROR_USAGE,
                     "Expected --correlate when --debug-file-directory is provided");
@@ -91,56 +91,58 @@ static bool load_binaries(struct intake *intake, struct error *error) {
                     "Expected --debug-file-directory when --correlate is provided");
     if (!settings->binaries.count && !settings->debug_files.count && !settings->correlate)
         return true;
-    struct correlator *correlator = intake->correlator = correlator_create();
+    struct correlator *correlator = reading->correlator = correlator_create();
     if (!correlator)
         return fail_memory(error);
-    return add_all(correlator, &settings->binaries, correlator_add_binary, CORRELATE_BINARY,
+    return add_all(correlator, &settings->binaries, correlator_add_object, CORRELATE_BINARY,
                    error) &&
-           add_all(correlator, &settings->debug_files, correlator_add_binary, CORRELATE_DEBUG_INFO,
+           add_all(correlator, &settings->debug_files, correlator_add_object, CORRELATE_DEBUG_INFO,
                    error) &&
            add_all(correlator, &settings->debug_directories, correlator_add_directory,
                    settings->correlate, error);
 }
 
-bool intake_start(struct intake *intake, struct merge_options options, struct error *error) {
-    if (!load_binaries(intake, error))
+bool input_reading_start(struct input_reading *reading, struct merge_options options,
+                         struct error *error) {
+    if (!load_binaries(reading, error))
         return false;
-    options.threads = (unsigned)MIN(intake->settings->threads, POOL_MAX_THREADS);
-    options.family = intake->settings->family;
-    options.instr.correlator = intake->correlator;
+    options.threads = (unsigned)MIN(reading->settings->threads, POOL_MAX_THREADS);
+    options.family = reading->settings->family;
+    options.instr.correlator = reading->correlator;
     options.on_input = progress_advance;
-    options.on_input_argument = &intake->progress;
-    intake->merger = merger_create(&options);
-    return intake->merger || fail_memory(error);
+    options.on_input_argument = &reading->progress;
+    reading->merger = merger_create(&options);
+    return reading->merger || fail_memory(error);
 }
 
-bool intake_expand(struct intake *intake, struct expansion *expansion, struct error *error) {
-    const word_vec *manifests = &intake->settings->manifests;
+bool input_reading_expand(struct input_reading *reading, struct expansion *expansion,
+                          struct error *error) {
+    const word_vec *manifests = &reading->settings->manifests;
     word_vec own_files = {0};
-    bool ok = (vec_push(&own_files, intake->settings->report) &&
+    bool ok = (vec_push(&own_files, reading->settings->report) &&
                vec_append(&own_files, manifests->items, manifests->count)) ||
               fail_memory(error);
-    expansion->pool = merger_pool(intake->merger);
+    expansion->pool = merger_pool(reading->merger);
     expansion->own_files = own_files.items;
     expansion->own_file_count = own_files.count;
-    ok = ok && input_list_expand(&intake->list, expansion, error);
+    ok = ok && input_list_expand(&reading->list, expansion, error);
     vec_free(&own_files);
     return ok;
 }
 
-bool intake_read(struct intake *intake, struct error *error) {
-    const input_vec *inputs = &intake->list.inputs;
-    merger_expect(intake->merger, inputs->items, inputs->count);
-    progress_start(&intake->progress, inputs->items, inputs->count);
-    bool ok = shares_add(intake->merger, &intake->list, error);
-    progress_stop(&intake->progress);
+bool input_reading_read(struct input_reading *reading, struct error *error) {
+    const input_vec *inputs = &reading->list.inputs;
+    merger_expect(reading->merger, inputs->items, inputs->count);
+    progress_start(&reading->progress, inputs->items, inputs->count);
+    bool ok = shares_add(reading->merger, &reading->list, error);
+    progress_stop(&reading->progress);
     return ok;
 }
 
-void intake_free(struct intake *intake) {
-    merger_destroy(intake->merger);
-    correlator_destroy(intake->correlator);
-    input_list_free(&intake->list);
+void input_reading_free(struct input_reading *reading) {
+    merger_destroy(reading->merger);
+    correlator_destroy(reading->correlator);
+    input_list_free(&reading->list);
 }
 
 struct input_tally tally_inputs(const struct input *inputs, size_t count) {

@@ -18,7 +18,7 @@ struct input_settings {
 extern const struct option INPUT_OPTIONS[];
 
 // All zeros to start with, but for the first.
-struct intake {
+struct input_reading {
     const struct input_settings *settings;
     struct input_list list;
     struct correlator *correlator;
@@ -26,16 +26,19 @@ struct intake {
     struct progress progress;
 };
 
-// The steps, in order. Free the intake whatever happens.
+// The steps, in order. Free the reading whatever happens.
 
 // Notes the paths, in llvm-profdata's order: operands, weighted inputs, lists; then manifests.
-bool intake_gather(struct intake *intake, const struct invocation *invocation, struct error *error);
+bool input_reading_gather(struct input_reading *reading, const struct invocation *invocation,
+                          struct error *error);
 // Adds to `options` what the input options say, and makes the merger.
-bool intake_start(struct intake *intake, struct merge_options options, struct error *error);
+bool input_reading_start(struct input_reading *reading, struct merge_options options,
+                         struct error *error);
 // The caller fills in what `expansion` says about the output.
-bool intake_expand(struct intake *intake, struct expansion *expansion, struct error *error);
-bool intake_read(struct intake *intake, struct error *error);
-void intake_free(struct intake *intake);
+bool input_reading_expand(struct input_reading *reading, struct expansion *expansion,
+                          struct error *error);
+bool input_reading_read(struct input_reading *reading, struct error *error);
+void input_reading_free(struct input_reading *reading);
 
 struct input_tally {
     size_t good, empty, bad, skipped, deferred;

@@ -18,7 +18,7 @@ struct merge_settings {
     struct sample_settings sample;
     struct merge_options options;
     const char *output, *remapping_file;
-    struct tolerance tolerance;
+    struct failure_policy policy;
     struct update_settings update;
     uint64_t for_llvm;
     bool dumps_inputs, prints_stats;
@@ -41,11 +41,11 @@ static const struct option OUTPUT_OPTIONS[] = {
     {"remapping-file", "FILE", "Rename functions by the 'OLD NEW' lines of FILE",
      TEXT_IN(S, remapping_file), .letter = 'r'},
     {"failure-mode", "any|all|warn",
-     "Fail if any input is bad (default), if none is good, or never", CHOICE_IN(S, tolerance.mode)},
+     "Fail if any input is bad (default), if none is good, or never", CHOICE_IN(S, policy.mode)},
     {"max-bad", "N[%]", "Skip up to N bad inputs, or N percent of all, and fail beyond that",
-     TEXT_IN(S, tolerance.max_bad)},
+     TEXT_IN(S, policy.max_bad)},
     {"strict", NULL, "Fail on an empty or busy input, a conflict, an overflow or a wild counter",
-     FLAG_IN(S, tolerance.is_strict)},
+     FLAG_IN(S, policy.is_strict)},
     {"update", NULL, "Add to what the output holds; any number may run at once",
      FLAG_IN(S, update.adds_to_output)},
     {"remove-inputs", NULL,
@@ -91,7 +91,7 @@ static const struct option INSTR_OPTIONS[] = {
 struct job {
     struct merge_settings *settings;
     const struct invocation *invocation;
-    struct intake intake;
+    struct input_reading reading;
     struct expansion expansion;
     struct remapping remapping;
     struct update update;
@@ -104,7 +104,7 @@ static bool configure(struct job *job, struct error *error) {
     struct merge_settings *settings = job->settings;
     struct merge_options *options = &settings->options;
     struct name_filter filter;
-    if (!tolerance_check(&settings->tolerance, error) ||
+    if (!failure_policy_check(&settings->policy, error) ||
         !llvm_release(settings->for_llvm, job->invocation->program, &options->instr.version.llvm,
                       error) ||
         !name_filter_init(&filter, &options->patterns, error))
@@ -118,17 +118,17 @@ static bool configure(struct job *job, struct error *error) {
     // A dry run changes nothing.
     settings->update.removes_inputs &= !settings->dumps_inputs;
     options->family = settings->inputs.family;
-    options->takes_flawed_inputs = tolerance_skips_bad(&settings->tolerance);
+    options->takes_flawed_inputs = failure_policy_skips_bad(&settings->policy);
     return sample_configure(&settings->sample, options, error) &&
-           intake_start(&job->intake, *options, error);
+           input_reading_start(&job->reading, *options, error);
 }
 
 static bool list_inputs(struct job *job, struct error *error) {
-    struct input_list *list = &job->intake.list;
+    struct input_list *list = &job->reading.list;
     bool names_any = list->inputs.count;
-    if (!update_begin(&job->update, list, merger_pool(job->intake.merger), &job->expansion,
+    if (!update_begin(&job->update, list, merger_pool(job->reading.merger), &job->expansion,
                       error) ||
-        !intake_expand(&job->intake, &job->expansion, error) ||
+        !input_reading_expand(&job->reading, &job->expansion, error) ||
         !update_recover(&job->update, list, error))
         return false;
     // A missing path is an error in every failure mode.
@@ -159,9 +159,9 @@ static bool dump_inputs(const struct input_list *list, struct error *error) {
 }
 
 static bool read_inputs(struct job *job, struct error *error) {
-    struct input_list *list = &job->intake.list;
+    struct input_list *list = &job->reading.list;
     size_t old = job->update.old_outputs, count = list->inputs.count - old;
-    if (!intake_read(&job->intake, error))
+    if (!input_reading_read(&job->reading, error))
         return false;
     const struct input *inputs = list->inputs.items;
     if (old && inputs->status == INPUT_BAD)
@@ -169,22 +169,22 @@ static bool read_inputs(struct job *job, struct error *error) {
                     inputs->reason);
     if (!count)
         return true;
-    if (!judge_inputs(&job->settings->tolerance, inputs + old, count, &job->advice, error))
+    if (!judge_inputs(&job->settings->policy, inputs + old, count, &job->advice, error))
         return false;
     struct input_tally tally = tally_inputs(inputs + old, count);
     if ((tally.skipped || tally.deferred) && !tally.good)
         return job->settings->update.adds_to_output ||
                fail(error, ERROR_FILE, "no profile can be merged now");
-    return shares_apply(job->intake.merger, list, error);
+    return shares_apply(job->reading.merger, list, error);
 }
 
 static bool combine(struct job *job, struct error *error) {
-    struct merger *merger = job->intake.merger;
+    struct merger *merger = job->reading.merger;
     if (!merger_finish(merger, error) || !sample_supplement(&job->settings->sample, merger, error))
         return false;
     merge_warn_of_idle_options(job->invocation, INSTR_OPTIONS, merger, &job->settings->options);
-    bool ok = judge_findings(&job->settings->tolerance, merger, error);
-    say_general_remarks(merger_remarks(merger));
+    bool ok = judge_findings(&job->settings->policy, merger, error);
+    say_diagnostics(merger_diagnostics(merger));
     return ok;
 }
 
@@ -198,8 +198,8 @@ static bool write_output(struct job *job, struct error *error) {
     bool ok = settings->options.encoding == ENCODING_TEXT || !output_is_terminal(&output) ||
               fail(error, ERROR_USAGE,
                    "cannot write a binary profile to a terminal: use -o FILE or --text");
-    ok = ok && merger_write(job->intake.merger, &output, error) &&
-         update_seal(&job->update, &job->intake.list, &output, error) &&
+    ok = ok && merger_write(job->reading.merger, &output, error) &&
+         update_seal(&job->update, &job->reading.list, &output, error) &&
          output_commit(&output, error);
     output_close(&output);
     job->stopwatch.write_calls = output.seconds;
@@ -213,17 +213,17 @@ static bool merge(struct job *job, struct error *error) {
                                                                [PHASE_READ] = read_inputs,
                                                                [PHASE_FINISH] = combine,
                                                                [PHASE_WRITE] = write_output};
-    if (!intake_gather(&job->intake, job->invocation, error) || !configure(job, error))
+    if (!input_reading_gather(&job->reading, job->invocation, error) || !configure(job, error))
         return false;
     if (job->settings->dumps_inputs)
-        return list_inputs(job, error) && dump_inputs(&job->intake.list, error);
+        return list_inputs(job, error) && dump_inputs(&job->reading.list, error);
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
         if (!steps[phase](job, error))
             return false;
         stopwatch_lap(&job->stopwatch, phase);
     }
     if (job->settings->prints_stats)
-        say_stats(job->intake.merger, &job->stopwatch);
+        say_stats(job->reading.merger, &job->stopwatch);
     return true;
 }
 
@@ -233,12 +233,12 @@ static int run(void *argument, const struct invocation *invocation) {
     signal(SIGPIPE, SIG_IGN);
     struct job job = {settings,
                       invocation,
-                      .intake.settings = &settings->inputs,
+                      .reading.settings = &settings->inputs,
                       .update = {&settings->update, .output = settings->output},
                       .stopwatch.lap_start = clock_seconds(),
                       .outcome.encoding = settings->options.encoding};
     struct error error, late_error;
-    if (!report_check(&job.intake, settings->output, &error))
+    if (!report_check(&job.reading, settings->output, &error))
         return say_failure(&error);
 
     int status = merge(&job, &error) ? EXIT_SUCCESS : say_failure(&error);
@@ -250,12 +250,12 @@ static int run(void *argument, const struct invocation *invocation) {
         job.outcome.failure = error.text;
         status = say_failure(&late_error);
     }
-    if (!report_write(&job.intake, &job.outcome, &late_error))
+    if (!report_write(&job.reading, &job.outcome, &late_error))
         status = say_failure(&late_error);
     if (status && job.outcome.output && !settings->update.removes_inputs)
         say_note("the merge itself succeeded, and the output holds these inputs now");
 
-    intake_free(&job.intake);
+    input_reading_free(&job.reading);
     update_free(&job.update);
     sample_settings_free(&settings->sample);
     remapping_free(&job.remapping);

@@ -23,7 +23,7 @@ static void warn_for_instr(const struct invocation *invocation,
 static void warn_for_samples(const struct invocation *invocation,
                              const struct merge_options *options) {
     options_idle(invocation, CORRELATORS " debug-file-directory " THRESHOLDS, ON_SAMPLES);
-    if (options->sample->layout != LAYOUT_NESTED)
+    if (options->sample->structure != STRUCTURE_NESTED)
         options_idle(invocation, "generate-merged-base-profiles",
                      "without --convert-sample-profile-layout=nest");
     options_idle_without(invocation, "sample-frame-depth-for-cold-context",

@@ -8,8 +8,8 @@
 
 enum { FLUSH_BYTES = 1 << 20 };
 
-bool report_check(const struct intake *intake, const char *output, struct error *error) {
-    const char *report = intake->settings->report;
+bool report_check(const struct input_reading *reading, const char *output, struct error *error) {
+    const char *report = reading->settings->report;
     if (report && output && paths_collide(report, output))
         return fail(error, ERROR_USAGE, "%s: the report and the output cannot be the same", report);
     // Once the output is replaced, a failure would invite a second run, and double counts.
@@ -37,7 +37,7 @@ static void put_input(struct document *document, const struct input *input) {
         document_text(document, "left_out", input->facts.flaw);
     document_format_and_version(document, input->facts.format, input->facts.version);
     document_number(document, "weight", input->weight);
-    document_binary_ids(document, input->facts.binary_ids);
+    document_build_ids(document, input->facts.build_ids);
     document_end(document);
 }
 
@@ -47,7 +47,7 @@ static void put_findings(struct document *document, const struct merger *merger,
     size_t count;
     if (merger && merger_family(merger)) {
         const struct input *inputs = merger_inputs(merger, &count);
-        VEC_FOR (finding, &merger_remarks(merger)->findings) {
+        VEC_FOR (finding, &merger_diagnostics(merger)->findings) {
             if (finding_is_overflow(finding->kind) != wants_overflows)
                 continue;
             document_map(document, NULL);
@@ -75,16 +75,16 @@ static void put_output(struct document *document, const struct merger *merger,
         return;
     }
     const struct family *family = merger_family(merger);
-    struct totals totals = family->totals(merger_result(merger, family));
+    struct headline headline = family->headline(merger_result(merger, family));
     document_map(document, "output");
     document_string(document, "path", outcome->output);
     document_format_and_version(document, format_written(family, outcome->encoding),
-                                totals.version);
+                                headline.version);
     document_map(document, "summary");
-    document_number(document, "functions", totals.functions);
-    document_number(document, "counters", totals.counters);
-    document_number(document, "total_count", totals.total_count);
-    document_number(document, "max_count", totals.max_count);
+    document_number(document, "functions", headline.functions);
+    document_number(document, "counters", headline.counters);
+    document_number(document, "total_count", headline.total_count);
+    document_number(document, "max_count", headline.max_count);
     document_end(document);
     document_end(document);
 }
@@ -95,17 +95,18 @@ static bool ends_with(const char *path, const char *ending) {
 }
 
 // Whatever went wrong, a report must not take the place of a profile that was given as an input.
-static bool names_an_input(const struct intake *intake) {
-    VEC_FOR (input, &intake->list.inputs)
-        if (input->status == INPUT_UNREAD && paths_collide(input->path, intake->settings->report))
+static bool names_an_input(const struct input_reading *reading) {
+    VEC_FOR (input, &reading->list.inputs)
+        if (input->status == INPUT_UNREAD && paths_collide(input->path, reading->settings->report))
             return true;
     return false;
 }
 
-bool report_write(const struct intake *intake, const struct outcome *outcome, struct error *error) {
-    const char *path = intake->settings->report;
+bool report_write(const struct input_reading *reading, const struct outcome *outcome,
+                  struct error *error) {
+    const char *path = reading->settings->report;
     struct output output;
-    if (!path || names_an_input(intake))
+    if (!path || names_an_input(reading))
         return true;
     if (!output_open(&output, path, error))
         return false;
@@ -119,14 +120,14 @@ bool report_write(const struct intake *intake, const struct outcome *outcome, st
     document_string(&document, "error", outcome->failure);
     document_list(&document, "inputs");
     bool ok = true;
-    for (size_t i = 0; ok && i < intake->list.inputs.count; i++) {
-        put_input(&document, &intake->list.inputs.items[i]);
+    for (size_t i = 0; ok && i < reading->list.inputs.count; i++) {
+        put_input(&document, &reading->list.inputs.items[i]);
         ok = text.size < FLUSH_BYTES || output_flush(&output, &text, error);
     }
     document_end(&document);
-    put_findings(&document, intake->merger, false);
-    put_findings(&document, intake->merger, true);
-    put_output(&document, intake->merger, outcome);
+    put_findings(&document, reading->merger, false);
+    put_findings(&document, reading->merger, true);
+    put_output(&document, reading->merger, outcome);
     document_close(&document);
     ok = ok && output_flush(&output, &text, error) && output_commit(&output, error);
     output_close(&output);

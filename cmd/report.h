@@ -10,6 +10,7 @@ struct outcome {
 };
 
 // Refuses a report that would overwrite the output, or cannot be made. `output` may be NULL.
-bool report_check(const struct intake *intake, const char *output, struct error *error);
+bool report_check(const struct input_reading *reading, const char *output, struct error *error);
 // Does nothing unless a report was asked for.
-bool report_write(const struct intake *intake, const struct outcome *outcome, struct error *error);
+bool report_write(const struct input_reading *reading, const struct outcome *outcome,
+                  struct error *error);

@@ -51,7 +51,7 @@ const struct option INSTR_SHOW_OPTIONS[] = {
     {"value-cutoff", "N", "Pass over functions whose largest count is below N",
      NUMBER_IN(S, value_cutoff)},
     {"list-below-cutoff", NULL, "List just those functions", FLAG_IN(S, only_below_cutoff)},
-    {"binary-ids", NULL, "Show the build ids of the profiled binaries", FLAG_IN(S, binary_ids)},
+    {"binary-ids", NULL, "Show the build ids of the profiled binaries", FLAG_IN(S, build_ids)},
     {"profile-version", NULL, "Show the format version", FLAG_IN(S, version)},
     {"temporal-profile-traces", NULL, "Show the temporal traces", FLAG_IN(S, traces)},
     {"debug-info", "FILE", "Show the functions that FILE's debug info describes",

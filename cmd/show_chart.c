@@ -52,13 +52,13 @@ static bool chart_add(struct chart *chart, struct str name, uint64_t total, bool
     return true;
 }
 
-static bool add_records(const struct showing *showing, struct reader *reader, struct chart *chart,
-                        struct error *error) {
+static bool add_records(const struct showing *showing, struct instr_reader *reader,
+                        struct chart *chart, struct error *error) {
     const struct show_settings *settings = showing->settings;
     chart->is_grouped = reader->facts.format == FORMAT_INDEXED;
     struct record record;
     enum read_result result;
-    while ((result = reader_next(reader, &record, error)) == READ_MORE) {
+    while ((result = instr_reader_next(reader, &record, error)) == READ_MORE) {
         const struct function *function = record.function;
         if (!show_covers(settings, reader->facts.flags & FLAG_IR, function))
             continue;
@@ -73,16 +73,16 @@ static bool add_records(const struct showing *showing, struct reader *reader, st
 }
 
 static bool read_instr(const struct showing *showing, struct chart *chart, struct error *error) {
-    struct reader reader = {0};
+    struct instr_reader reader = {0};
     bool ok =
         show_open_reader(showing, &reader, error) && add_records(showing, &reader, chart, error);
-    reader_free(&reader);
+    instr_reader_free(&reader);
     return ok;
 }
 
 static bool read_samples(const struct showing *showing, struct chart *chart, struct error *error) {
-    struct loaded_profile loaded;
-    loaded_init(&loaded, showing->pool);
+    struct loaded_samples loaded;
+    loaded_samples_init(&loaded, showing->pool);
     struct sample_selection listed;
     struct buffer scratch = {0};
     chart->is_grouped = true;
@@ -97,7 +97,7 @@ static bool read_samples(const struct showing *showing, struct chart *chart, str
              fail_memory(error);
     }
     buffer_free(&scratch);
-    loaded_deinit(&loaded);
+    loaded_samples_deinit(&loaded);
     return ok;
 }
 

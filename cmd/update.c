@@ -17,16 +17,16 @@ bool update_begin(struct update *update, struct input_list *list, struct pool *p
     if (!output_lock_take(&update->lock, update->output, error))
         return false;
     if (is_repeatable)
-        update->receipt = receipt_for(list);
+        update->command = command_id_of(list);
     struct recovery *earlier = &update->earlier;
     *earlier = (struct recovery){update->lock.target, .pool = pool};
     if (!recovery_begin(earlier, list, error))
         return false;
-    // A copy of the workspace may have lost the output's receipts, but not the journal's.
-    uint64_t receipt = update->receipt.of_command;
+    // A copy of the workspace may have lost the output's finished commands, but not the journal's.
+    uint64_t command = update->command.of_command;
     expansion->excuses_missing =
-        receipt && (receipts_hold(update->lock.target, update->receipt) ||
-                    (earlier->outcome == ROUND_COMMITTED && earlier->journal.receipt == receipt));
+        command && (finished_commands_include(update->lock.target, update->command) ||
+                    (earlier->outcome == ROUND_COMMITTED && earlier->journal.command == command));
     return true;
 }
 
@@ -79,7 +79,7 @@ bool update_enlist(struct update *update, struct input_list *list, struct error 
     if (!update->settings->removes_inputs)
         return true;
     update->round = (struct round){update->lock.target, update->earlier.pool,
-                                   .journal.receipt = update->receipt.of_command};
+                                   .journal.command = update->command.of_command};
     return round_take(&update->round, list, error);
 }
 
@@ -89,7 +89,7 @@ bool update_seal(struct update *update, const struct input_list *list, struct ou
         return true;
     output->durable = true;
     if (update->settings->adds_to_output)
-        receipts_pass_on(output, update->receipt);
+        finished_commands_pass_on(output, update->command);
     return !update->round.target || round_seal(&update->round, list, output, error);
 }
 

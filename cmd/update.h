@@ -17,7 +17,7 @@ struct update {
     struct output_lock lock;
     struct recovery earlier; // of a round that was killed
     struct round round;
-    struct receipt receipt;
+    struct command_id command;
     size_t old_outputs; // 1 if the first input is the output as it was
 };
 

@@ -18,7 +18,7 @@ struct show_settings {
     word_vec cutoff_lists;
     bool all_functions, counts, as_text_profile, only_covered, only_below_cutoff, context_sensitive;
     bool call_targets, memop_sizes, vtables;
-    bool detailed_summary, hot_functions, binary_ids, version, traces;
+    bool detailed_summary, hot_functions, build_ids, version, traces;
     bool chart, symbol_list, section_info;
     struct sample_show_settings sample;
 };
@@ -45,12 +45,12 @@ static inline bool show_load_symbols(const struct showing *showing, struct symbo
 }
 
 // Opens the reader of an instrumentation profile.
-static inline bool show_open_reader(const struct showing *showing, struct reader *reader,
+static inline bool show_open_reader(const struct showing *showing, struct instr_reader *reader,
                                     struct error *error) {
     // A correlated profile has a header to show, but nothing to draw.
-    struct reader_options options = {.pool = showing->pool,
-                                     .skips_correlated = !showing->settings->chart};
-    if (!reader_open(reader, showing->source, &options, error))
+    struct instr_reader_options options = {.pool = showing->pool,
+                                           .skips_correlated = !showing->settings->chart};
+    if (!instr_reader_open(reader, showing->source, &options, error))
         return false;
     showing->seen->ir_level |= !!(reader->facts.flags & FLAG_IR);
     return true;

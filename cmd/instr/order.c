@@ -37,17 +37,17 @@ struct job {
     struct name_filter filter;
     struct source source;
     struct symbols symbols;
-    struct reader reader;
+    struct instr_reader reader;
     struct order order;
 };
 
 static bool read_profile(struct job *job, struct error *error) {
-    struct reader_options options = {.pool = job->pool};
+    struct instr_reader_options options = {.pool = job->pool};
     if (!source_open(&job->source, job->path, error))
         return false;
     if (!job->source.size)
         return fail(error, ERROR_DAMAGED, EMPTY_FILE);
-    return reader_open(&job->reader, &job->source, &options, error) &&
+    return instr_reader_open(&job->reader, &job->source, &options, error) &&
            symbols_read(&job->symbols, &job->reader, error);
 }
 
@@ -113,7 +113,7 @@ static int run(void *settings, const struct invocation *invocation) {
     job.pool = pool_create(pool_available_threads()); // without one, this thread does it all
     int status = order_profile(&job);
     order_free(&job.order);
-    reader_free(&job.reader);
+    instr_reader_free(&job.reader);
     symbols_free(&job.symbols);
     source_free(&job.source);
     pool_destroy(job.pool);

@@ -114,11 +114,11 @@ static void describe_program(const struct comparison *comparison, const struct o
 }
 
 static bool note_level(struct comparison *comparison, struct source *source, struct error *error) {
-    struct reader reader = {0};
-    bool ok =
-        reader_open(&reader, source, &(struct reader_options){.pool = comparison->pool}, error);
+    struct instr_reader reader = {0};
+    bool ok = instr_reader_open(&reader, source,
+                                &(struct instr_reader_options){.pool = comparison->pool}, error);
     comparison->seen.ir_level |= !!(reader.facts.flags & FLAG_IR);
-    reader_free(&reader);
+    instr_reader_free(&reader);
     return ok;
 }
 

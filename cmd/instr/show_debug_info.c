@@ -14,18 +14,18 @@ static void put_hex(struct document *document, const char *key, uint64_t number)
     document_literal(document, key, text);
 }
 
-static void put_probes(const struct binary *binary, struct buffer *out) {
+static void put_probes(const struct object_file *object, struct buffer *out) {
     struct document document;
     document_open(&document, SHOW_YAML, out);
     document_map(&document, NULL);
     document_list(&document, "Probes");
-    VEC_FOR (probe, &binary->probes) {
+    VEC_FOR (probe, &object->probes) {
         document_map(&document, NULL);
         document_text(&document, "Function Name", probe->name);
         if (probe->linkage_name)
             document_string(&document, "Linkage Name", probe->linkage_name);
         put_hex(&document, "CFG Hash", probe->hash);
-        put_hex(&document, "Counter Offset", probe->counters_address - binary->counters.address);
+        put_hex(&document, "Counter Offset", probe->counters_address - object->counters.address);
         document_number(&document, "Num Counters", probe->counters);
         if (probe->file)
             document_string(&document, "File", probe->file);
@@ -37,10 +37,10 @@ static void put_probes(const struct binary *binary, struct buffer *out) {
 }
 
 // A function is described once for each object file that defined it, and counted once.
-static void put_summary(const struct show_settings *settings, const struct binary *binary,
+static void put_summary(const struct show_settings *settings, const struct object_file *object,
                         struct buffer *out) {
     struct strset names = {0}, addresses = {0};
-    VEC_FOR (probe, &binary->probes) {
+    VEC_FOR (probe, &object->probes) {
         struct str address = {(const char *)&probe->counters_address,
                               sizeof probe->counters_address};
         out->failed |=
@@ -53,7 +53,7 @@ static void put_summary(const struct show_settings *settings, const struct binar
         buffer_put_char(out, '\n');
     }
     if (settings->detailed_summary)
-        buffer_printf(out, "Counters section size: 0x%" PRIx64 " bytes\n", binary->counters.size);
+        buffer_printf(out, "Counters section size: 0x%" PRIx64 " bytes\n", object->counters.size);
     buffer_printf(out, "Found %zu functions\n", addresses.strings.count);
     free(sorted);
     strset_free(&names);
@@ -64,19 +64,19 @@ bool show_debug_info(const struct show_settings *settings, struct output *output
                      struct error *error) {
     if (settings->format == SHOW_JSON)
         return fail(error, ERROR_USAGE, "JSON output is not supported for debug info correlation");
-    struct binary binary = {.wants_declarations = settings->format == SHOW_YAML};
+    struct object_file object = {.wants_declarations = settings->format == SHOW_YAML};
     struct buffer out = {0};
-    struct remarks remarks = {0};
-    bool ok = binary_load(&binary, settings->debug_info, CORRELATE_DEBUG_INFO, error);
-    binary_complain(&binary, settings->max_correlation_warnings, &remarks);
-    say_general_remarks(&remarks);
+    struct diagnostics diagnostics = {0};
+    bool ok = object_load(&object, settings->debug_info, CORRELATE_DEBUG_INFO, error);
+    object_complain(&object, settings->max_correlation_warnings, &diagnostics);
+    say_diagnostics(&diagnostics);
     if (ok && settings->format == SHOW_YAML)
-        put_probes(&binary, &out);
+        put_probes(&object, &out);
     else if (ok)
-        put_summary(settings, &binary, &out);
+        put_summary(settings, &object, &out);
     ok = ok && output_flush(output, &out, error);
-    remarks_free(&remarks);
+    diagnostics_free(&diagnostics);
     buffer_free(&out);
-    binary_free(&binary);
+    object_free(&object);
     return ok;
 }

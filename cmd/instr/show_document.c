@@ -9,7 +9,7 @@ enum { FLUSH_BYTES = 256 << 10 };
 struct lister {
     const struct showing *showing;
     struct document *document;
-    struct reader reader;
+    struct instr_reader reader;
     struct symbols symbols;
     struct standings standings;
 };
@@ -83,7 +83,7 @@ static void take_record(struct lister *lister, const struct record *record) {
 
 static void put_summary(struct lister *lister) {
     struct document *document = lister->document;
-    struct summary *summary = &lister->standings.summary;
+    struct instr_summary *summary = &lister->standings.summary;
     document_map(document, "summary");
     document_number(document, "functions", summary->functions);
     document_number(document, "counters", summary->counters);
@@ -95,7 +95,7 @@ static void put_summary(struct lister *lister) {
         document_number(document, "below_cutoff", lister->standings.below_cutoff);
     size_t count = lister->showing->cutoff_count;
     if (lister->showing->settings->detailed_summary) {
-        struct cutoff_row *rows = summary_cut(summary, lister->showing->cutoffs, count);
+        struct cutoff_row *rows = instr_summary_cut(summary, lister->showing->cutoffs, count);
         document->out->failed |= !rows;
         describe_cutoffs(document, rows, rows ? count : 0);
         free(rows);
@@ -176,7 +176,7 @@ static bool list_profile(struct lister *lister, struct error *error) {
     document_list(document, "functions");
     struct record record;
     enum read_result result;
-    while ((result = reader_next(&lister->reader, &record, error)) == READ_MORE) {
+    while ((result = instr_reader_next(&lister->reader, &record, error)) == READ_MORE) {
         if (record.value_count && !show_load_symbols(showing, &lister->symbols, error))
             return false;
         take_record(lister, &record);
@@ -189,7 +189,7 @@ static bool list_profile(struct lister *lister, struct error *error) {
         return false;
     document_end(document);
     put_summary(lister);
-    document_binary_ids(document, lister->reader.facts.binary_ids);
+    document_build_ids(document, lister->reader.facts.build_ids);
     put_rankings(lister);
     if (lister->reader.facts.flags & FLAG_TEMPORAL)
         put_traces(lister);
@@ -201,7 +201,7 @@ bool show_instr_document(const struct showing *showing, struct error *error) {
     struct lister lister = {showing, showing->document,
                             .standings = STANDINGS_FOR(showing->settings)};
     bool ok = list_profile(&lister, error);
-    reader_free(&lister.reader);
+    instr_reader_free(&lister.reader);
     symbols_free(&lister.symbols);
     standings_free(&lister.standings);
     return ok;

@@ -7,7 +7,7 @@ static bool count_hot(struct standings *standings, const struct showing *showing
     uint32_t cutoff = HOT_CUTOFF;
     for (size_t i = showing->cutoff_count; i-- > 0 && showing->cutoffs[i] >= HOT_CUTOFF;)
         cutoff = showing->cutoffs[i];
-    struct cutoff_row *row = summary_cut(&standings->summary, &cutoff, 1);
+    struct cutoff_row *row = instr_summary_cut(&standings->summary, &cutoff, 1);
     if (!row)
         return false;
     standings->hot_threshold = row->min_count;

@@ -44,7 +44,7 @@ static inline struct pick show_pick(const struct show_settings *settings,
 
 // What follows the list in text and documents. Start it with STANDINGS_FOR.
 struct standings {
-    struct summary summary;
+    struct instr_summary summary;
     struct ranking ranking;
     uint64_t below_cutoff;
     // Once finished: how many of the ranking's first are the top ones, and the hot ones.
@@ -57,7 +57,7 @@ struct standings {
 
 static inline void standings_add(struct standings *standings, const struct record *record,
                                  struct pick pick) {
-    summary_add(&standings->summary, record);
+    instr_summary_add(&standings->summary, record);
     standings->below_cutoff += pick.is_below_cutoff;
     if (pick.is_ranked)
         ranking_offer(&standings->ranking, function_name(record->function), pick.largest);

@@ -12,7 +12,7 @@ enum { PIECE_BYTES = 1 << 20 };
 struct viewer {
     const struct showing *showing;
     const struct show_settings *settings;
-    struct reader reader;
+    struct instr_reader reader;
     struct symbols symbols;
     struct standings standings;
     struct site_statistics sites[VALUE_KINDS];
@@ -112,9 +112,9 @@ static bool view_record(struct viewer *viewer, const struct record *record, stru
         return true;
     struct str name = function_name(record->function);
     if (settings->as_text_profile && show_chooses(settings, name)) {
-        if (!load_value_names(viewer, record, error) || !text_check_name(name, error))
+        if (!load_value_names(viewer, record, error) || !instr_text_check_name(name, error))
             return false;
-        text_put_record(&viewer->out, record, &viewer->symbols);
+        instr_text_put_record(&viewer->out, record, &viewer->symbols);
         return true;
     }
     struct pick pick = show_pick(settings, record);
@@ -133,7 +133,7 @@ static bool format_or_write(void *argument, size_t role, struct error *error) {
         return output_flush(viewer->showing->output, &viewer->written, error);
     while (viewer->out.size < PIECE_BYTES && !viewer->out.failed) {
         struct record record;
-        enum read_result result = reader_next(&viewer->reader, &record, error);
+        enum read_result result = instr_reader_next(&viewer->reader, &record, error);
         viewer->ended = result == READ_END;
         if (result != READ_MORE)
             return viewer->ended;
@@ -158,7 +158,7 @@ static bool view_records(struct viewer *viewer, struct error *error) {
 
 static void put_totals(struct viewer *viewer) {
     const struct show_settings *settings = viewer->settings;
-    const struct summary *summary = &viewer->standings.summary;
+    const struct instr_summary *summary = &viewer->standings.summary;
     uint64_t below_cutoff = viewer->standings.below_cutoff;
     struct buffer *out = &viewer->out;
     uint64_t flags = viewer->reader.facts.flags;
@@ -206,8 +206,8 @@ static void put_rankings(struct viewer *viewer) {
 
 static void put_cutoffs(struct viewer *viewer) {
     const struct showing *showing = viewer->showing;
-    struct summary *summary = &viewer->standings.summary;
-    struct cutoff_row *rows = summary_cut(summary, showing->cutoffs, showing->cutoff_count);
+    struct instr_summary *summary = &viewer->standings.summary;
+    struct cutoff_row *rows = instr_summary_cut(summary, showing->cutoffs, showing->cutoff_count);
     viewer->out.failed |= !rows;
     if (rows)
         cutoff_rows_print(rows, showing->cutoff_count, summary->counters, &viewer->out);
@@ -244,9 +244,9 @@ static void put_ending(struct viewer *viewer) {
         show_site_statistics(&viewer->sites[VALUE_MEMOP_SIZE], VALUE_MEMOP_SIZE, out);
     if (settings->detailed_summary)
         put_cutoffs(viewer);
-    if (settings->binary_ids && (facts->binary_ids.size || facts->format == FORMAT_INDEXED)) {
+    if (settings->build_ids && (facts->build_ids.size || facts->format == FORMAT_INDEXED)) {
         buffer_put_text(out, "Binary IDs: \n");
-        for (struct str ids = facts->binary_ids, id; binary_ids_next(&ids, &id);) {
+        for (struct str ids = facts->build_ids, id; build_ids_next(&ids, &id);) {
             buffer_put_hex_bytes(out, id);
             buffer_put_char(out, '\n');
         }
@@ -283,7 +283,7 @@ bool show_instr(const struct showing *showing, struct error *error) {
     const struct show_settings *settings = showing->settings;
     struct viewer viewer = {showing, settings, .standings = STANDINGS_FOR(settings)};
     bool ok = view(&viewer, error);
-    reader_free(&viewer.reader);
+    instr_reader_free(&viewer.reader);
     symbols_free(&viewer.symbols);
     standings_free(&viewer.standings);
     for (enum value_kind kind = 0; kind < VALUE_KINDS; kind++)

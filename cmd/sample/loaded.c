@@ -3,19 +3,19 @@
 #include "base/escape.h"
 #include "ui/messages.h"
 
-void loaded_init(struct loaded_profile *loaded, struct pool *pool) {
-    *loaded = (struct loaded_profile){.profile = {&loaded->names, .pool = pool}};
+void loaded_samples_init(struct loaded_samples *loaded, struct pool *pool) {
+    *loaded = (struct loaded_samples){.profile = {&loaded->names, .pool = pool}};
     name_pool_init(&loaded->names);
 }
 
-void loaded_deinit(struct loaded_profile *loaded) {
+void loaded_samples_deinit(struct loaded_samples *loaded) {
     vec_free(&loaded->summary.rows);
     sample_profile_free(&loaded->profile);
     name_pool_deinit(&loaded->names);
 }
 
-bool loaded_read(struct loaded_profile *loaded, const char *path, struct source *source,
-                 const struct discriminator_options *options, struct error *error) {
+bool loaded_samples_read(struct loaded_samples *loaded, const char *path, struct source *source,
+                         const struct discriminator_options *options, struct error *error) {
     if (!source->size)
         return fail(error, ERROR_DAMAGED, SAMPLE_UNRECOGNIZED ": the file is empty");
     if (!sample_profile_load(&loaded->profile, source, options, &loaded->summary, error))

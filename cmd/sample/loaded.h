@@ -4,17 +4,17 @@
 #include "formats/sample/profile.h"
 
 // It points into itself, so it cannot be moved.
-struct loaded_profile {
+struct loaded_samples {
     struct name_pool names;
     struct sample_profile profile;
     struct sample_summary summary;
 };
 
-void loaded_init(struct loaded_profile *loaded, struct pool *pool);
-void loaded_deinit(struct loaded_profile *loaded);
+void loaded_samples_init(struct loaded_samples *loaded, struct pool *pool);
+void loaded_samples_deinit(struct loaded_samples *loaded);
 // `path` is for warnings. Errors do not name the file.
-bool loaded_read(struct loaded_profile *loaded, const char *path, struct source *source,
-                 const struct discriminator_options *options, struct error *error);
+bool loaded_samples_read(struct loaded_samples *loaded, const char *path, struct source *source,
+                         const struct discriminator_options *options, struct error *error);
 
 // Appends a name or context as it may be displayed.
 void put_sample_name(struct buffer *out, const struct sample_name *name);

@@ -25,7 +25,7 @@ const struct option SAMPLE_OPTIONS[] = {
      NUMBER_IN(S, options.size_limit)},
     {"convert-sample-profile-layout", "nest|flat",
      "Turn contexts into inlined calls, or either into plain functions",
-     CHOICE_IN(S, options.layout)},
+     CHOICE_IN(S, options.structure)},
     {"generate-merged-base-profiles", NULL, "When nesting, also add each context to its function",
      FLAG_IN(S, options.copies_to_base)},
     {"sample-merge-cold-context", NULL, "Shorten cold contexts, and add up those that become equal",
@@ -105,21 +105,22 @@ bool sample_supplement(const struct sample_settings *settings, struct merger *me
         return fail(error, ERROR_USAGE, ONLY_FOR_INSTR);
     const char *path = settings->supplement_file;
     struct source source = {0};
-    struct loaded_profile samples;
-    loaded_init(&samples, merger_pool(merger));
-    bool ok = source_open(&source, path, error) &&
-              loaded_read(&samples, path, &source, &settings->options.discriminators, error);
+    struct loaded_samples samples;
+    loaded_samples_init(&samples, merger_pool(merger));
+    bool ok =
+        source_open(&source, path, error) &&
+        loaded_samples_read(&samples, path, &source, &settings->options.discriminators, error);
     if (!ok)
         error_prefix(error, path);
-    struct remarks remarks = {0};
+    struct diagnostics diagnostics = {0};
     // The merger lends its result for reading, but owns it as something that can change.
-    struct profile *profile = (struct profile *)&instr_family_result(shared)->profile;
+    struct instr_profile *profile = (struct instr_profile *)&instr_family_result(shared)->profile;
     ok = ok && (supplement(profile, &samples.profile, &samples.summary, &settings->supplement,
-                           &remarks) ||
+                           &diagnostics) ||
                 fail_memory(error));
-    say_general_remarks(&remarks);
-    remarks_free(&remarks);
-    loaded_deinit(&samples);
+    say_diagnostics(&diagnostics);
+    diagnostics_free(&diagnostics);
+    loaded_samples_deinit(&samples);
     source_free(&source);
     return ok;
 }

@@ -154,13 +154,13 @@ struct sides {
     const struct comparison *comparison;
     const char *paths[SIDES];
     struct source *sources[SIDES];
-    struct loaded_profile loaded[SIDES];
+    struct loaded_samples loaded[SIDES];
 };
 
 static bool load_side(void *argument, size_t side, struct error *error) {
     struct sides *sides = argument;
-    if (loaded_read(&sides->loaded[side], sides->paths[side], sides->sources[side],
-                    &sides->comparison->settings->sample.discriminators, error))
+    if (loaded_samples_read(&sides->loaded[side], sides->paths[side], sides->sources[side],
+                            &sides->comparison->settings->sample.discriminators, error))
         return true;
     error_prefix(error, sides->paths[side]);
     return false;
@@ -182,7 +182,7 @@ static bool compare(struct comparison *comparison, const struct sides *sides, st
     const struct sample_profile *profiles[SIDES];
     uint64_t hot_counts[SIDES];
     for (size_t side = 0; side < SIDES; side++) {
-        const struct loaded_profile *loaded = &sides->loaded[side];
+        const struct loaded_samples *loaded = &sides->loaded[side];
         profiles[side] = &loaded->profile;
         comparison->seen.flow_sensitive |= !!(loaded->profile.traits & TRAIT_FLOW_SENSITIVE);
         hot_counts[side] = settings->hot_count == COUNT_FROM_SUMMARY
@@ -208,14 +208,14 @@ bool overlap_sample(struct comparison *comparison, struct error *error) {
     struct sides sides = {comparison,
                           {comparison->base_path, comparison->test_path},
                           .sources = {comparison->base, comparison->test}};
-    struct loaded_profile *base = &sides.loaded[BASE], *test = &sides.loaded[TEST];
-    loaded_init(base, comparison->pool);
-    loaded_init(test, comparison->pool);
+    struct loaded_samples *base = &sides.loaded[BASE], *test = &sides.loaded[TEST];
+    loaded_samples_init(base, comparison->pool);
+    loaded_samples_init(test, comparison->pool);
     test->profile.names = &base->names;
     bool ok = pool_run(comparison->pool, SIDES, load_side, &sides, error) &&
               make_comparable(&base->profile, &test->profile, error) &&
               compare(comparison, &sides, error);
-    loaded_deinit(test);
-    loaded_deinit(base);
+    loaded_samples_deinit(test);
+    loaded_samples_deinit(base);
     return ok;
 }

@@ -21,12 +21,12 @@ static const struct sample_function *find_function(const struct sample_profile *
     return NULL;
 }
 
-bool show_load_samples(const struct showing *showing, struct loaded_profile *loaded,
+bool show_load_samples(const struct showing *showing, struct loaded_samples *loaded,
                        struct sample_selection *listed, struct error *error) {
     const struct show_settings *settings = showing->settings;
     const struct sample_profile *profile = &loaded->profile;
-    if (!loaded_read(loaded, showing->path, showing->source, &settings->sample.discriminators,
-                     error))
+    if (!loaded_samples_read(loaded, showing->path, showing->source,
+                             &settings->sample.discriminators, error))
         return false;
     showing->seen->flow_sensitive |= !!(profile->traits & TRAIT_FLOW_SENSITIVE);
     *listed =
@@ -64,14 +64,14 @@ static bool show_functions(const struct showing *showing, struct sample_selectio
 }
 
 static bool show_content(const struct showing *showing, struct buffer *out, struct error *error) {
-    struct loaded_profile loaded;
-    loaded_init(&loaded, showing->pool);
+    struct loaded_samples loaded;
+    loaded_samples_init(&loaded, showing->pool);
     struct sample_selection listed;
     bool ok = show_load_samples(showing, &loaded, &listed, error) &&
               show_functions(showing, listed, out, error);
     if (ok)
         show_sample_summaries(showing, &loaded, out);
-    loaded_deinit(&loaded);
+    loaded_samples_deinit(&loaded);
     return ok;
 }
 

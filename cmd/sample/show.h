@@ -4,7 +4,7 @@
 #include "formats/sample/options.h"
 #include "options/parser.h"
 
-struct loaded_profile;
+struct loaded_samples;
 struct sample_function;
 struct showing;
 
@@ -24,6 +24,6 @@ struct sample_selection {
 };
 
 // Reads the profile, and gives the functions to list: as text, document or chart.
-bool show_load_samples(const struct showing *showing, struct loaded_profile *loaded,
+bool show_load_samples(const struct showing *showing, struct loaded_samples *loaded,
                        struct sample_selection *listed, struct error *error);
 bool show_sample(const struct showing *showing, struct error *error);

@@ -54,7 +54,7 @@ static void describe_summary(struct document *document, const struct sample_summ
     document_end(document);
 }
 
-static bool show_summary(const struct showing *showing, const struct loaded_profile *loaded,
+static bool show_summary(const struct showing *showing, const struct loaded_samples *loaded,
                          struct buffer *out) {
     struct sample_summary fresh = {0};
     bool has_own_cutoffs = showing->settings->cutoff_lists.count;
@@ -80,7 +80,7 @@ struct hot_list {
 };
 
 // `limit` is 0 for all of them.
-static bool find_hot(const struct loaded_profile *loaded, uint64_t limit, struct hot_list *hot) {
+static bool find_hot(const struct loaded_samples *loaded, uint64_t limit, struct hot_list *hot) {
     hot->threshold = sample_summary_threshold(&loaded->summary, SAMPLE_HOT_CUTOFF);
     VEC_FOR (function, &loaded->profile.sums.functions) {
         const struct sample_node *root = function->tree.nodes;
@@ -139,7 +139,7 @@ static void describe_hot(struct document *document, const struct hot_list *hot) 
     buffer_free(&scratch);
 }
 
-static bool show_hot(const struct showing *showing, const struct loaded_profile *loaded,
+static bool show_hot(const struct showing *showing, const struct loaded_samples *loaded,
                      struct buffer *out) {
     struct hot_list hot = {0};
     bool ok = find_hot(loaded, showing->settings->top_count, &hot);
@@ -151,7 +151,7 @@ static bool show_hot(const struct showing *showing, const struct loaded_profile 
     return ok;
 }
 
-void show_sample_summaries(const struct showing *showing, const struct loaded_profile *loaded,
+void show_sample_summaries(const struct showing *showing, const struct loaded_samples *loaded,
                            struct buffer *out) {
     const struct show_settings *settings = showing->settings;
     if (settings->symbol_list)

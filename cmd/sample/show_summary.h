@@ -6,5 +6,5 @@
 
 // Appends those that the options ask for: to the document if there is one, or else to `out` in
 // llvm-profdata's words.
-void show_sample_summaries(const struct showing *showing, const struct loaded_profile *loaded,
+void show_sample_summaries(const struct showing *showing, const struct loaded_samples *loaded,
                            struct buffer *out);

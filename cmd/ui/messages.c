@@ -65,9 +65,9 @@ void say_bad_input(const char *path, const char *reason) {
     advise_on_version(reason);
 }
 
-void say_general_remarks(const struct remarks *remarks) {
-    VEC_FOR (remark, &remarks->general)
-        (remark->level == REMARK_WARNING ? say_warning
-         : remark->level == REMARK_NOTE  ? say_note
-                                         : say_plain)("%s", remark->text);
+void say_diagnostics(const struct diagnostics *diagnostics) {
+    VEC_FOR (diagnostic, &diagnostics->general)
+        (diagnostic->level == DIAGNOSTIC_WARNING ? say_warning
+         : diagnostic->level == DIAGNOSTIC_NOTE  ? say_note
+                                                 : say_plain)("%s", diagnostic->text);
 }

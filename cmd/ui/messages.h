@@ -17,4 +17,4 @@ int say_failure(const struct error *error);
 // The same for one that does not name its file yet, with advice where there is some.
 int say_input_failure(const char *path, const struct error *error);
 void say_bad_input(const char *path, const char *reason);
-void say_general_remarks(const struct remarks *remarks);
+void say_diagnostics(const struct diagnostics *diagnostics);

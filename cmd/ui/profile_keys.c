@@ -12,10 +12,10 @@ void document_format_and_version(struct document *document, enum format format, 
         document_null(document, "version");
 }
 
-void document_binary_ids(struct document *document, struct str binary_ids) {
+void document_build_ids(struct document *document, struct str build_ids) {
     struct buffer hex = {0};
     document_inline_list(document, "binary_ids");
-    for (struct str id; binary_ids_next(&binary_ids, &id); hex.size = 0) {
+    for (struct str id; build_ids_next(&build_ids, &id); hex.size = 0) {
         buffer_put_hex_bytes(&hex, id);
         document_text(document, NULL, buffer_str(&hex));
     }

@@ -5,4 +5,4 @@
 #include "ui/document.h"
 
 void document_format_and_version(struct document *document, enum format format, uint32_t version);
-void document_binary_ids(struct document *document, struct str binary_ids);
+void document_build_ids(struct document *document, struct str build_ids);

@@ -4,7 +4,7 @@
 
 struct differ {
     struct diff *diff;
-    const struct outline *before, *after;
+    const struct function_totals *before, *after;
     size_t most_moves;
     double smallest_move; // that can still be among the largest
 };
@@ -30,9 +30,10 @@ static void keep_largest_moves(struct differ *differ) {
     }
 }
 
-static double share_of(const struct outline_function *function, const struct outline *outline) {
+static double share_of(const struct function_total *function,
+                       const struct function_totals *totals) {
     return function && function->total
-               ? 100 * (double)function->total / exact_sum_value(outline->total)
+               ? 100 * (double)function->total / exact_sum_value(totals->total)
                : 0;
 }
 
@@ -43,8 +44,8 @@ static bool same_hashes(const struct differ *differ, const struct pairing *pairi
                   pairing->before->hash_count * sizeof(uint64_t)) == 0;
 }
 
-static bool add_pairing(struct differ *differ, const struct outline_function *before,
-                        const struct outline_function *after) {
+static bool add_pairing(struct differ *differ, const struct function_total *before,
+                        const struct function_total *after) {
     struct diff *diff = differ->diff;
     struct pairing pairing = {before, after, share_of(before, differ->before),
                               share_of(after, differ->after)};
@@ -75,17 +76,17 @@ static bool add_pairing(struct differ *differ, const struct outline_function *be
     return vec_push(&diff->moves, pairing);
 }
 
-static bool index_names(const struct outline *outline, struct table *index) {
-    if (!table_reserve(index, outline->functions.count))
+static bool index_names(const struct function_totals *totals, struct table *index) {
+    if (!table_reserve(index, totals->functions.count))
         return false;
-    VEC_FOR (function, &outline->functions)
+    VEC_FOR (function, &totals->functions)
         table_insert(index, hash_bytes(function->name.data, function->name.size),
-                     (uint32_t)(function - outline->functions.items));
+                     (uint32_t)(function - totals->functions.items));
     return true;
 }
 
 static bool pair_up(struct differ *differ, struct table *index, bool *is_paired) {
-    const struct outline_function *before = differ->before->functions.items;
+    const struct function_total *before = differ->before->functions.items;
     size_t count = differ->before->functions.count, expected = 0;
     VEC_FOR (function, &differ->after->functions) {
         // Profiles of one program list their functions alike, and then need no index.
@@ -108,8 +109,8 @@ static bool pair_up(struct differ *differ, struct table *index, bool *is_paired)
     return true;
 }
 
-bool diff_make(struct diff *diff, const struct outline *before, const struct outline *after,
-               size_t most_moves, struct error *error) {
+bool diff_make(struct diff *diff, const struct function_totals *before,
+               const struct function_totals *after, size_t most_moves, struct error *error) {
     struct differ differ = {diff, before, after, .most_moves = most_moves};
     struct table index = {0};
     bool *is_paired = array_allocate_zeroed(before->functions.count + 1, sizeof *is_paired);

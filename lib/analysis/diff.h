@@ -15,9 +15,9 @@
 #define CHANGE_CONSTANT(constant, key, title) constant,
 enum change { CHANGES(CHANGE_CONSTANT) CHANGE_KINDS };
 
-// One name in the two outlines. One side may be NULL.
+// One name in the two profiles. One side may be NULL.
 struct pairing {
-    const struct outline_function *before, *after;
+    const struct function_total *before, *after;
     double share_before, share_after; // of the total count, in percent
 };
 
@@ -27,17 +27,17 @@ static inline struct str pairing_name(const struct pairing *pairing) {
     return (pairing->before ? pairing->before : pairing->after)->name;
 }
 
-// All zeros to start with. It borrows from the outlines.
+// All zeros to start with. It borrows from the profiles' totals.
 struct diff {
     pairing_vec changes[CHANGE_KINDS]; // each by name
     pairing_vec moves;                 // the largest changes of share first
     size_t changed;                    // names in both whose content differs
-    size_t lacked[2];                  // names that the first outline lacks, and the second
+    size_t lacked[2];                  // names that the first profile lacks, and the second
     bool kinds_differ, rest_differs;
 };
 
 // Free the diff whatever the result.
-bool diff_make(struct diff *diff, const struct outline *before, const struct outline *after,
-               size_t most_moves, struct error *error);
+bool diff_make(struct diff *diff, const struct function_totals *before,
+               const struct function_totals *after, size_t most_moves, struct error *error);
 bool diff_is_empty(const struct diff *diff);
 void diff_free(struct diff *diff);

@@ -1,6 +1,6 @@
 #include "analysis/load_totals.h"
 
-bool outline_load(struct loaded *loaded, const char *path, struct error *error) {
+bool load_totals(struct loaded_totals *loaded, const char *path, struct error *error) {
     // One profile alone is taken as it is: nothing is sampled, cut or refused as a mixture.
     struct merge_options options = {
         .encoding = ENCODING_TEXT,
@@ -16,14 +16,14 @@ bool outline_load(struct loaded *loaded, const char *path, struct error *error) 
     if (!merger_finish(merger, error))
         return false;
     const struct family *family = merger_family(merger);
-    if (!family->outline(merger_result(merger, family), &loaded->outline, error))
+    if (!family->totals(merger_result(merger, family), &loaded->totals, error))
         return false;
     // A program writes every function that it has.
-    loaded->outline.may_be_sparse &= input.facts.format != FORMAT_RAW;
+    loaded->totals.may_be_sparse &= input.facts.format != FORMAT_RAW;
     return true;
 }
 
-void loaded_free(struct loaded *loaded) {
-    outline_free(&loaded->outline);
+void loaded_totals_free(struct loaded_totals *loaded) {
+    function_totals_free(&loaded->totals);
     merger_destroy(loaded->merger);
 }

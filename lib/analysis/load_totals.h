@@ -1,14 +1,14 @@
-// Reads one profile of any format into an outline.
+// Reads one profile of any format into the totals of its functions.
 #pragma once
 
 #include "merge/merger.h"
 
 // All zeros to start with. Free it whatever the result.
-struct loaded {
-    struct merger *merger; // what the outline borrows from
-    struct outline outline;
+struct loaded_totals {
+    struct merger *merger; // what the totals borrow from
+    struct function_totals totals;
 };
 
 // Errors name the file.
-bool outline_load(struct loaded *loaded, const char *path, struct error *error);
-void loaded_free(struct loaded *loaded);
+bool load_totals(struct loaded_totals *loaded, const char *path, struct error *error);
+void loaded_totals_free(struct loaded_totals *loaded);

@@ -23,7 +23,7 @@ struct heat {
 };
 
 struct supplementer {
-    struct profile *profile;
+    struct instr_profile *profile;
     struct directory exact, local;
     struct heat *heats; // by record
     struct strset ambiguous;
@@ -104,14 +104,14 @@ static void enter_local(struct supplementer *job, struct str name, uint32_t reco
 
 // Enters each name that has one record, and finds the counts that are hot and cold.
 static void survey(struct supplementer *job, uint64_t *hot, uint64_t *cold) {
-    const struct profile *profile = job->profile;
-    struct summary *summary = calloc(1, sizeof *summary);
+    const struct instr_profile *profile = job->profile;
+    struct instr_summary *summary = calloc(1, sizeof *summary);
     uint32_t limit = 0;
     for (size_t i = 0; summary && i < profile->name_count; i++) {
         uint32_t first = profile->names[i];
         NAME_RECORDS_FOR (id, profile, first) {
-            struct record record = profile_record(profile, id);
-            summary_add(summary, &record);
+            struct record record = instr_profile_record(profile, id);
+            instr_summary_add(summary, &record);
         }
         if (profile->next_of_name[first] == NO_SLOT) {
             struct str name = function_name(&profile->slots[first].function);
@@ -158,7 +158,7 @@ static void gather(struct supplementer *job, const struct sample_node *function,
 
 static void warm_up(struct supplementer *job, uint32_t id, bool is_hot, uint64_t hot, uint64_t cold,
                     const struct supplement_options *options) {
-    struct record record = profile_record(job->profile, id);
+    struct record record = instr_profile_record(job->profile, id);
     uint32_t counters = record.function->shape.counters;
     size_t zeros = 0;
     for (size_t i = 0; i < counters; i++)
@@ -169,18 +169,19 @@ static void warm_up(struct supplementer *job, uint32_t id, bool is_hot, uint64_t
         return;
     // In single precision, so that a ratio equal to the threshold falls on LLVM's side of it.
     if (!largest || (float)zeros / (float)counters > (float)MIN(options->max_zero_ratio, 1))
-        job->failed |= !profile_mark_pseudo(job->profile, id, is_hot ? PSEUDO_HOT : PSEUDO_WARM);
+        job->failed |=
+            !instr_profile_mark_pseudo(job->profile, id, is_hot ? PSEUDO_HOT : PSEUDO_WARM);
     else if (wanted > largest)
-        profile_scale_record(job->profile, id, wanted, largest);
+        instr_profile_scale_record(job->profile, id, wanted, largest);
 }
 
-static void warn_of_ambiguity(struct supplementer *job, struct remarks *remarks) {
+static void warn_of_ambiguity(struct supplementer *job, struct diagnostics *diagnostics) {
     struct str *names = strset_sorted(&job->ambiguous);
     job->failed |= !names;
     for (size_t i = 0; names && i < job->ambiguous.strings.count; i++)
-        remarks_add(remarks, REMARK_WARNING,
-                    "Static function %s has multiple promoted names, cannot adjust profile.",
-                    names[i].data);
+        diagnostics_add(diagnostics, DIAGNOSTIC_WARNING,
+                        "Static function %s has multiple promoted names, cannot adjust profile.",
+                        names[i].data);
     free(names);
 }
 
@@ -189,9 +190,9 @@ static void directory_free(struct directory *directory) {
     vec_free(&directory->records);
 }
 
-bool supplement(struct profile *profile, const struct sample_profile *samples,
+bool supplement(struct instr_profile *profile, const struct sample_profile *samples,
                 const struct sample_summary *sample_summary,
-                const struct supplement_options *options, struct remarks *remarks) {
+                const struct supplement_options *options, struct diagnostics *diagnostics) {
     struct supplementer job = {profile, .samples_have_hashes = samples->names->has_md5,
                                .samples_have_suffixes = samples->traits & TRAIT_HASHED_SUFFIXES};
     VEC_FOR (function, &samples->sums.functions)
@@ -215,12 +216,12 @@ bool supplement(struct profile *profile, const struct sample_profile *samples,
                     options->cold_count ? options->cold_count : cold, options);
     }
     if (options->is_sparse)
-        profile_make_sparse(profile);
-    warn_of_ambiguity(&job, remarks);
+        instr_profile_make_sparse(profile);
+    warn_of_ambiguity(&job, diagnostics);
     directory_free(&job.exact);
     directory_free(&job.local);
     strset_free(&job.ambiguous);
     buffer_free(&job.text);
     free(job.heats);
-    return !job.failed && !remarks->failed;
+    return !job.failed && !diagnostics->failed;
 }

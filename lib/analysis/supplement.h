@@ -16,6 +16,6 @@ struct supplement_options {
     { .min_counters = 10, .max_zero_ratio = 0.7 }
 
 // Returns false if there is no memory.
-bool supplement(struct profile *profile, const struct sample_profile *samples,
+bool supplement(struct instr_profile *profile, const struct sample_profile *samples,
                 const struct sample_summary *sample_summary,
-                const struct supplement_options *options, struct remarks *remarks);
+                const struct supplement_options *options, struct diagnostics *diagnostics);

@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-struct cycle {
+struct current_merge {
     struct merger *merger;
     pthread_mutex_t lock; // guards `texts` while adding, and the merger while writing
     struct strset texts;  // the inputs' names, and messages
@@ -15,12 +15,12 @@ struct cycle {
 };
 
 // NULL if there is no memory.
-struct cycle *cycle_create(const struct merge_options *options);
-void cycle_destroy(struct cycle *cycle);
+struct current_merge *current_merge_create(const struct merge_options *options);
+void current_merge_destroy(struct current_merge *current);
 
 // Sets the status and message of each input. On failure it sets none, and none can reach a result.
-bool cycle_add(struct cycle *cycle, struct profmerge_input *inputs, size_t count,
-               struct error *error);
-bool cycle_finish(struct cycle *cycle, struct error *error);
+bool current_merge_add(struct current_merge *current, struct profmerge_input *inputs, size_t count,
+                       struct error *error);
+bool current_merge_finish(struct current_merge *current, struct error *error);
 // Writes, commits and closes.
-bool cycle_write(struct cycle *cycle, struct output *output, struct error *error);
+bool current_merge_write(struct current_merge *current, struct output *output, struct error *error);

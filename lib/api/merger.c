@@ -1,4 +1,4 @@
-// The public merger: lets each call through to the current cycle only in its turn.
+// The public merger: lets each call through to the current merge only in its turn.
 #include "api/call_gate.h"
 #include "api/current_merge.h"
 #include "api/settings.h"
@@ -7,27 +7,27 @@
 #include <unistd.h>
 
 struct profmerge_merger {
-    struct life life;
+    struct call_gate gate;
     struct settings settings;
-    struct cycle *cycle; // NULL after a failed reset
+    struct current_merge *current; // NULL after a failed reset
 };
 
 static const char *const TURNS[] = {
-    [LIFE_OPEN] = "out of turn: the merger has not been finished",
-    [LIFE_FINISHING] = "out of turn: the merger is being finished",
-    [LIFE_FINISHED] = "out of turn: the merger is finished",
-    [LIFE_FAILED] = "out of turn: the merger has failed, and must be reset",
-    [LIFE_RESETTING] = "out of turn: the merger is being reset",
+    [MERGER_OPEN] = "out of turn: the merger has not been finished",
+    [MERGER_FINISHING] = "out of turn: the merger is being finished",
+    [MERGER_FINISHED] = "out of turn: the merger is finished",
+    [MERGER_FAILED] = "out of turn: the merger has failed, and must be reset",
+    [MERGER_RESETTING] = "out of turn: the merger is being reset",
 };
 
-static enum profmerge_status out_of_turn(enum life_phase found, struct profmerge_error *out) {
+static enum profmerge_status out_of_turn(enum merger_phase found, struct profmerge_error *out) {
     return status_report(out, PROFMERGE_OUT_OF_TURN, TURNS[found]);
 }
 
-static bool start_cycle(struct profmerge_merger *merger, struct error *error) {
-    cycle_destroy(merger->cycle);
-    merger->cycle = cycle_create(&merger->settings.options);
-    return merger->cycle || fail_memory(error);
+static bool start_merge(struct profmerge_merger *merger, struct error *error) {
+    current_merge_destroy(merger->current);
+    merger->current = current_merge_create(&merger->settings.options);
+    return merger->current || fail_memory(error);
 }
 
 enum profmerge_status profmerge_merger_create(const struct profmerge_options *options,
@@ -36,9 +36,9 @@ enum profmerge_status profmerge_merger_create(const struct profmerge_options *op
     struct error cause;
     struct profmerge_merger *made = calloc(1, sizeof *made);
     if (made)
-        life_init(&made->life);
+        call_gate_init(&made->gate);
     bool ok = (made || fail_memory(&cause)) && settings_init(&made->settings, options, &cause) &&
-              start_cycle(made, &cause);
+              start_merge(made, &cause);
     if (!ok)
         profmerge_merger_destroy(made);
     *merger = ok ? made : NULL;
@@ -48,9 +48,9 @@ enum profmerge_status profmerge_merger_create(const struct profmerge_options *op
 void profmerge_merger_destroy(struct profmerge_merger *merger) {
     if (!merger)
         return;
-    cycle_destroy(merger->cycle);
+    current_merge_destroy(merger->current);
     settings_deinit(&merger->settings);
-    life_deinit(&merger->life);
+    call_gate_deinit(&merger->gate);
     free(merger);
 }
 
@@ -63,10 +63,10 @@ static enum profmerge_status refuse_all(struct profmerge_input *inputs, size_t c
     return status;
 }
 
-static enum profmerge_status add(struct cycle *cycle, struct profmerge_input *inputs, size_t count,
-                                 struct profmerge_error *out) {
+static enum profmerge_status add(struct current_merge *current, struct profmerge_input *inputs,
+                                 size_t count, struct profmerge_error *out) {
     struct error cause;
-    if (!cycle_add(cycle, inputs, count, &cause))
+    if (!current_merge_add(current, inputs, count, &cause))
         return refuse_all(inputs, count, status_of(false, &cause, out));
     for (size_t i = 0; i < count; i++)
         if (inputs[i].status != PROFMERGE_OK)
@@ -77,11 +77,11 @@ static enum profmerge_status add(struct cycle *cycle, struct profmerge_input *in
 enum profmerge_status profmerge_merger_add_many(struct profmerge_merger *merger,
                                                 struct profmerge_input *inputs, size_t count,
                                                 struct profmerge_error *error) {
-    enum life_phase found;
-    if (!life_enter(&merger->life, LIFE_OPEN, &found))
+    enum merger_phase found;
+    if (!call_gate_enter(&merger->gate, MERGER_OPEN, &found))
         return refuse_all(inputs, count, out_of_turn(found, error));
-    enum profmerge_status status = add(merger->cycle, inputs, count, error);
-    life_leave(&merger->life);
+    enum profmerge_status status = add(merger->current, inputs, count, error);
+    call_gate_leave(&merger->gate);
     return status;
 }
 
@@ -102,27 +102,27 @@ enum profmerge_status profmerge_merger_add_memory(struct profmerge_merger *merge
 
 enum profmerge_status profmerge_merger_finish(struct profmerge_merger *merger,
                                               struct profmerge_error *error) {
-    enum life_phase found;
-    if (!life_begin_change(&merger->life, LIFE_ONLY(LIFE_OPEN), LIFE_FINISHING, &found))
+    enum merger_phase found;
+    if (!call_gate_begin_change(&merger->gate, ONLY_PHASE(MERGER_OPEN), MERGER_FINISHING, &found))
         return out_of_turn(found, error);
     struct error cause;
-    bool ok = cycle_finish(merger->cycle, &cause);
-    life_end_change(&merger->life, ok ? LIFE_FINISHED : LIFE_FAILED);
+    bool ok = current_merge_finish(merger->current, &cause);
+    call_gate_end_change(&merger->gate, ok ? MERGER_FINISHED : MERGER_FAILED);
     return status_of(ok, &cause, error);
 }
 
 enum profmerge_status profmerge_merger_write_file(struct profmerge_merger *merger, const char *path,
                                                   struct profmerge_error *error) {
-    enum life_phase found;
-    if (!life_enter(&merger->life, LIFE_FINISHED, &found))
+    enum merger_phase found;
+    if (!call_gate_enter(&merger->gate, MERGER_FINISHED, &found))
         return out_of_turn(found, error);
     struct error cause;
     struct output output;
     bool ok = output_open(&output, path, &cause);
     // The old file may have come in through memory, where no path would show it.
     output.durable = ok && output.target && access(output.target, F_OK) == 0;
-    ok = ok && cycle_write(merger->cycle, &output, &cause);
-    life_leave(&merger->life);
+    ok = ok && current_merge_write(merger->current, &output, &cause);
+    call_gate_leave(&merger->gate);
     return status_of(ok, &cause, error);
 }
 
@@ -130,17 +130,17 @@ enum profmerge_status profmerge_merger_write_memory(struct profmerge_merger *mer
                                                     size_t *size, struct profmerge_error *error) {
     *data = NULL;
     *size = 0;
-    enum life_phase found;
-    if (!life_enter(&merger->life, LIFE_FINISHED, &found))
+    enum merger_phase found;
+    if (!call_gate_enter(&merger->gate, MERGER_FINISHED, &found))
         return out_of_turn(found, error);
     struct error cause;
     struct output output;
     struct buffer bytes = {0};
     output_open_memory(&output, &bytes);
     // An empty result has an address too.
-    bool ok = cycle_write(merger->cycle, &output, &cause) &&
+    bool ok = current_merge_write(merger->current, &output, &cause) &&
               (bytes.data || buffer_room(&bytes, 1) || fail_memory(&cause));
-    life_leave(&merger->life);
+    call_gate_leave(&merger->gate);
     if (!ok)
         buffer_free(&bytes);
     *data = bytes.data;
@@ -154,24 +154,25 @@ void profmerge_free(void *data) {
 
 const struct profmerge_notice *profmerge_merger_notice(struct profmerge_merger *merger,
                                                        size_t index) {
-    enum life_phase found;
-    if (!life_enter(&merger->life, LIFE_FINISHED, &found))
+    enum merger_phase found;
+    if (!call_gate_enter(&merger->gate, MERGER_FINISHED, &found))
         return NULL;
-    const struct cycle *cycle = merger->cycle;
+    const struct current_merge *current = merger->current;
     const struct profmerge_notice *notice =
-        index < cycle->notices.count ? &cycle->notices.items[index] : NULL;
-    life_leave(&merger->life);
+        index < current->notices.count ? &current->notices.items[index] : NULL;
+    call_gate_leave(&merger->gate);
     return notice;
 }
 
 enum profmerge_status profmerge_merger_reset(struct profmerge_merger *merger,
                                              struct profmerge_error *error) {
-    enum life_phase found;
-    if (!life_begin_change(&merger->life, LIFE_ONLY(LIFE_FINISHED) | LIFE_ONLY(LIFE_FAILED),
-                           LIFE_RESETTING, &found))
+    enum merger_phase found;
+    if (!call_gate_begin_change(&merger->gate,
+                                ONLY_PHASE(MERGER_FINISHED) | ONLY_PHASE(MERGER_FAILED),
+                                MERGER_RESETTING, &found))
         return out_of_turn(found, error);
     struct error cause;
-    bool ok = start_cycle(merger, &cause);
-    life_end_change(&merger->life, ok ? LIFE_OPEN : LIFE_FAILED);
+    bool ok = start_merge(merger, &cause);
+    call_gate_end_change(&merger->gate, ok ? MERGER_OPEN : MERGER_FAILED);
     return status_of(ok, &cause, error);
 }

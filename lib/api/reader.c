@@ -7,7 +7,7 @@
 struct profmerge_reader {
     char *path; // NULL for memory
     struct source source;
-    struct reader reader;
+    struct instr_reader reader;
     struct profmerge_profile profile;
     enum read_result result; // of the last step
     struct error failure;
@@ -56,7 +56,7 @@ static bool start(struct profmerge_reader *reader, const char *path, struct str 
     else if (!(reader->path = strdup(path)))
         return fail_memory(error);
     if (!(path ? source_open(source, path, error) : source_unpack(source, error)) ||
-        !reader_open(&reader->reader, source, &(struct reader_options){0}, error))
+        !instr_reader_open(&reader->reader, source, &(struct instr_reader_options){0}, error))
         return false;
     reader->profile = describe(&reader->reader.facts);
     return true;
@@ -94,7 +94,7 @@ enum profmerge_status profmerge_reader_open_memory(const void *data, size_t size
 void profmerge_reader_close(struct profmerge_reader *reader) {
     if (!reader)
         return;
-    reader_free(&reader->reader);
+    instr_reader_free(&reader->reader);
     source_free(&reader->source);
     buffer_free(&reader->name);
     vec_free(&reader->sites);
@@ -154,7 +154,7 @@ static bool publish(struct profmerge_reader *reader, const struct record *record
 
 static enum read_result step(struct profmerge_reader *reader, struct error *error) {
     struct record record;
-    enum read_result result = reader_next(&reader->reader, &record, error);
+    enum read_result result = instr_reader_next(&reader->reader, &record, error);
     if (result == READ_MORE && !(publish(reader, &record) || fail_memory(error)))
         result = READ_FAILED;
     if (result == READ_FAILED && reader->path)

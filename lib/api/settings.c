@@ -64,7 +64,7 @@ static bool add_binaries(struct correlator **correlator, const char *const *path
     for (; paths && *paths; paths++) {
         if (!*correlator && !(*correlator = correlator_create()))
             return fail_memory(error);
-        if (!correlator_add_binary(*correlator, *paths, correlation, error))
+        if (!correlator_add_object(*correlator, *paths, correlation, error))
             return false;
     }
     return true;

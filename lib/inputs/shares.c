@@ -79,7 +79,7 @@ static bool is_fine_enough(const struct merger *merger, struct part *parts, size
                            double whole) {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
-        sum += parts[i].rounded_total = merger_weigh(merger, i, factor_for(&parts[i], whole));
+        sum += parts[i].rounded_total = merger_count_total(merger, i, factor_for(&parts[i], whole));
     for (size_t i = 0; i < count; i++) {
         double miss = parts[i].rounded_total / sum - parts[i].fraction;
         if (miss > TOLERANCE || miss < -TOLERANCE)
@@ -97,7 +97,7 @@ bool shares_apply(struct merger *merger, const struct input_list *list, struct e
         return fail_memory(error);
     double whole = 0;
     for (size_t i = 0; i < count; i++)
-        whole += parts[i].total = merger_weigh(merger, i, 1);
+        whole += parts[i].total = merger_count_total(merger, i, 1);
     whole = MIN(whole, LARGEST_TOTAL);
     bool has_rest = false;
     VEC_FOR (input, &list->inputs)

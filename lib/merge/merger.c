@@ -31,7 +31,7 @@ struct merger {
     struct worker keeper;        // of the old output
     size_t groups;               // the first workers each hold one, and take no inputs
     const struct family *family; // once finished
-    struct remarks remarks;
+    struct diagnostics diagnostics;
 };
 
 struct merger *merger_create(const struct merge_options *options) {
@@ -65,7 +65,7 @@ void merger_destroy(struct merger *merger) {
             FAMILIES[family]->destroy(merger->shared[family]);
     vec_free(&merger->workers);
     vec_free(&merger->inputs);
-    remarks_free(&merger->remarks);
+    diagnostics_free(&merger->diagnostics);
     pool_destroy(merger->pool);
     pthread_mutex_destroy(&merger->lock);
     free(merger);
@@ -228,11 +228,11 @@ bool merger_set_aside(struct merger *merger, struct error *error) {
            fail_memory(error);
 }
 
-double merger_weigh(const struct merger *merger, size_t group, double factor) {
+double merger_count_total(const struct merger *merger, size_t group, double factor) {
     double total = 0;
     void *const *contexts = merger->workers.items[group]->contexts;
     for (size_t family = 0; family < FAMILY_COUNT; family++)
-        total += contexts[family] ? FAMILIES[family]->weigh(contexts[family], factor) : 0;
+        total += contexts[family] ? FAMILIES[family]->count_total(contexts[family], factor) : 0;
     return total;
 }
 
@@ -271,9 +271,9 @@ bool merger_finish(struct merger *merger, struct error *error) {
     if (!context)
         return fail_memory(error);
     if (!FAMILIES[family]->finish(merger->shared[family], context, merger->keeper.contexts[family],
-                                  merger->inputs.items, merger->inputs.count, &merger->remarks,
+                                  merger->inputs.items, merger->inputs.count, &merger->diagnostics,
                                   error) ||
-        !remarks_finish(&merger->remarks, error))
+        !diagnostics_finish(&merger->diagnostics, error))
         return false;
     merger->family = FAMILIES[family];
     return true;
@@ -299,8 +299,8 @@ const struct input *merger_inputs(const struct merger *merger, size_t *count) {
     return merger->inputs.items;
 }
 
-const struct remarks *merger_remarks(const struct merger *merger) {
-    return &merger->remarks;
+const struct diagnostics *merger_diagnostics(const struct merger *merger) {
+    return &merger->diagnostics;
 }
 
 struct stats merger_stats(const struct merger *merger) {

@@ -52,11 +52,11 @@ void merger_expect(struct merger *merger, const struct input *inputs, size_t cou
 // The very first input may be an old output, which belongs to no group.
 bool merger_add(struct merger *merger, struct input *inputs, size_t count, struct error *error);
 
-// Keeps what was added since the last call apart until the finish, as a group that can be weighed
+// Keeps what was added since the last call apart until the finish, as a group that can be totalled
 // and scaled. Groups are numbered from 0. No thread may be adding.
 bool merger_set_aside(struct merger *merger, struct error *error);
 // Its total count, as it would be after scaling.
-double merger_weigh(const struct merger *merger, size_t group, double factor);
+double merger_count_total(const struct merger *merger, size_t group, double factor);
 void merger_scale(struct merger *merger, size_t group, double factor);
 
 bool merger_finish(struct merger *merger, struct error *error);
@@ -67,7 +67,7 @@ bool merger_write(struct merger *merger, struct output *output, struct error *er
 
 // All inputs so far. Findings refer to them by index.
 const struct input *merger_inputs(const struct merger *merger, size_t *count);
-const struct remarks *merger_remarks(const struct merger *merger);
+const struct diagnostics *merger_diagnostics(const struct merger *merger);
 struct stats merger_stats(const struct merger *merger);
 // NULL until the merge is finished.
 const struct family *merger_family(const struct merger *merger);

@@ -77,8 +77,8 @@ bool worker_add(struct worker *worker, struct input *input, uint32_t index, stru
     struct str reason = is_sound ? STR("") : str_from(error->text);
     bool counts = is_sound && !says_nothing(&input->facts);
     if (!counts)
-        input->facts.binary_ids.size = 0;
-    if (!keep(worker, &reason) || !keep(worker, flaw) || !keep(worker, &input->facts.binary_ids) ||
+        input->facts.build_ids.size = 0;
+    if (!keep(worker, &reason) || !keep(worker, flaw) || !keep(worker, &input->facts.build_ids) ||
         (counts && !worker->options->only_checks &&
          !FAMILIES[family]->commit(worker->contexts[family], index, input->weight))) {
         input->facts = (struct input_facts){0};

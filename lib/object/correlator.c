@@ -15,10 +15,10 @@ struct directory {
 
 struct correlator {
     pthread_mutex_t lock; // guards the rest
-    VEC(struct binary *) binaries;
+    VEC(struct object_file *) binaries;
     size_t named; // how many of them, at the front, were given by path
     struct strset build_ids;
-    VEC(const struct binary *) by_build_id;
+    VEC(const struct object_file *) by_build_id;
     VEC(struct directory) directories;
 };
 
@@ -32,9 +32,9 @@ struct correlator *correlator_create(void) {
 void correlator_destroy(struct correlator *correlator) {
     if (!correlator)
         return;
-    VEC_FOR (binary, &correlator->binaries) {
-        binary_free(*binary);
-        free(*binary);
+    VEC_FOR (object, &correlator->binaries) {
+        object_free(*object);
+        free(*object);
     }
     vec_free(&correlator->binaries);
     strset_free(&correlator->build_ids);
@@ -46,26 +46,26 @@ void correlator_destroy(struct correlator *correlator) {
 
 static bool load(struct correlator *correlator, const char *path, enum correlation correlation,
                  struct error *error) {
-    struct binary *binary = calloc(1, sizeof *binary);
-    if (!binary || !vec_reserve(&correlator->binaries, 1) ||
+    struct object_file *object = calloc(1, sizeof *object);
+    if (!object || !vec_reserve(&correlator->binaries, 1) ||
         !vec_reserve(&correlator->by_build_id, 1)) {
-        free(binary);
+        free(object);
         return fail_memory(error);
     }
-    if (!binary_load(binary, path, correlation, error)) {
-        binary_free(binary);
-        free(binary);
+    if (!object_load(object, path, correlation, error)) {
+        object_free(object);
+        free(object);
         return false;
     }
-    correlator->binaries.items[correlator->binaries.count++] = binary;
-    if (strset_find(&correlator->build_ids, binary->build_id, NULL))
+    correlator->binaries.items[correlator->binaries.count++] = object;
+    if (strset_find(&correlator->build_ids, object->build_id, NULL))
         return true;
-    return (strset_add(&correlator->build_ids, binary->build_id, NULL) &&
-            vec_push(&correlator->by_build_id, binary)) ||
+    return (strset_add(&correlator->build_ids, object->build_id, NULL) &&
+            vec_push(&correlator->by_build_id, object)) ||
            fail_memory(error);
 }
 
-bool correlator_add_binary(struct correlator *correlator, const char *path,
+bool correlator_add_object(struct correlator *correlator, const char *path,
                            enum correlation correlation, struct error *error) {
     bool ok = load(correlator, path, correlation, error);
     correlator->named = correlator->binaries.count;
@@ -97,15 +97,15 @@ static bool search_directories(struct correlator *correlator, struct str id, str
     return ok;
 }
 
-static bool find_by_id(struct correlator *correlator, struct str ids, const struct binary **binary,
-                       struct error *error) {
+static bool find_by_id(struct correlator *correlator, struct str ids,
+                       const struct object_file **object, struct error *error) {
     struct str id = {0};
-    for (uint32_t index; binary_ids_next(&ids, &id);) {
+    for (uint32_t index; build_ids_next(&ids, &id);) {
         if (!strset_find(&correlator->build_ids, id, NULL) &&
             !search_directories(correlator, id, error))
             return false;
         if (strset_find(&correlator->build_ids, id, &index)) {
-            *binary = correlator->by_build_id.items[index];
+            *object = correlator->by_build_id.items[index];
             return true;
         }
     }
@@ -121,12 +121,12 @@ static bool find_by_id(struct correlator *correlator, struct str ids, const stru
 
 // Without a build id, the size of the counter section is all there is to go by.
 static bool find_by_size(const struct correlator *correlator, uint64_t counter_bytes,
-                         const struct binary **binary, struct error *error) {
+                         const struct object_file **object, struct error *error) {
     size_t matches = 0;
     for (size_t i = 0; i < correlator->named; i++) {
-        const struct binary *candidate = correlator->binaries.items[i];
+        const struct object_file *candidate = correlator->binaries.items[i];
         if (correlator->named == 1 || candidate->counters.size == counter_bytes) {
-            *binary = candidate;
+            *object = candidate;
             matches++;
         }
     }
@@ -136,55 +136,58 @@ static bool find_by_size(const struct correlator *correlator, uint64_t counter_b
                                     "with --build-id, or give that one binary");
 }
 
-bool correlator_find(struct correlator *correlator, struct str binary_ids, uint64_t counter_bytes,
-                     const struct binary **binary, struct error *error) {
+bool correlator_find(struct correlator *correlator, struct str build_ids, uint64_t counter_bytes,
+                     const struct object_file **object, struct error *error) {
     if (!correlator)
         return fail(error, ERROR_UNSUPPORTED,
                     "the profile holds only counters and needs its binary: give --binary-file or "
                     "--debug-info (at offset 0)");
     pthread_mutex_lock(&correlator->lock);
-    bool ok = binary_ids.size ? find_by_id(correlator, binary_ids, binary, error)
-                              : find_by_size(correlator, counter_bytes, binary, error);
+    bool ok = build_ids.size ? find_by_id(correlator, build_ids, object, error)
+                             : find_by_size(correlator, counter_bytes, object, error);
     pthread_mutex_unlock(&correlator->lock);
     return ok &&
-           ((*binary)->counters.size == counter_bytes ||
+           ((*object)->counters.size == counter_bytes ||
             fail(error, ERROR_UNSUPPORTED,
                  UNABLE_TO_CORRELATE "it has %" PRIu64 " bytes of counters but %s has %" PRIu64
                                      ", so it is from another binary",
-                 counter_bytes, (*binary)->path, (*binary)->counters.size));
+                 counter_bytes, (*object)->path, (*object)->counters.size));
 }
 
-void binary_complain(const struct binary *binary, uint64_t limit, struct remarks *remarks) {
-    size_t count = binary->complaints.count, shown = limit && limit < count ? (size_t)limit : count;
+void object_complain(const struct object_file *object, uint64_t limit,
+                     struct diagnostics *diagnostics) {
+    size_t count = object->complaints.count, shown = limit && limit < count ? (size_t)limit : count;
     for (size_t i = 0; i < shown; i++)
-        remarks_add(remarks, REMARK_WARNING, "%s", binary->complaints.items[i]);
+        diagnostics_add(diagnostics, DIAGNOSTIC_WARNING, "%s", object->complaints.items[i]);
     if (shown < count)
-        remarks_add(remarks, REMARK_WARNING, "Suppressed %zu additional warnings", count - shown);
+        diagnostics_add(diagnostics, DIAGNOSTIC_WARNING, "Suppressed %zu additional warnings",
+                        count - shown);
 }
 
 static int compare_paths(const void *a, const void *b) {
-    return strcmp((*(struct binary *const *)a)->path, (*(struct binary *const *)b)->path);
+    return strcmp((*(struct object_file *const *)a)->path, (*(struct object_file *const *)b)->path);
 }
 
-static bool lacks_bitmaps(const struct binary *binary) {
-    VEC_FOR (probe, &binary->probes)
+static bool lacks_bitmaps(const struct object_file *object) {
+    VEC_FOR (probe, &object->probes)
         if (probe->bitmap_size)
             return false;
-    return binary->probes.count && binary->bitmaps.size;
+    return object->probes.count && object->bitmaps.size;
 }
 
-void correlator_complain(struct correlator *correlator, uint64_t limit, struct remarks *remarks) {
+void correlator_complain(struct correlator *correlator, uint64_t limit,
+                         struct diagnostics *diagnostics) {
     // Those from directories were loaded in whatever order the threads asked.
     size_t found = correlator->binaries.count - correlator->named;
     if (found)
-        qsort(correlator->binaries.items + correlator->named, found, sizeof(struct binary *),
+        qsort(correlator->binaries.items + correlator->named, found, sizeof(struct object_file *),
               compare_paths);
-    VEC_FOR (binary, &correlator->binaries) {
-        binary_complain(*binary, limit, remarks);
-        if (lacks_bitmaps(*binary))
-            remarks_add(remarks, REMARK_WARNING,
-                        "%s: debug info does not describe MC/DC bitmaps, so they are left out: "
-                        "build with Clang 23 or -profile-correlate=binary to keep them",
-                        (*binary)->path);
+    VEC_FOR (object, &correlator->binaries) {
+        object_complain(*object, limit, diagnostics);
+        if (lacks_bitmaps(*object))
+            diagnostics_add(diagnostics, DIAGNOSTIC_WARNING,
+                            "%s: debug info does not describe MC/DC bitmaps, so they are left out: "
+                            "build with Clang 23 or -profile-correlate=binary to keep them",
+                            (*object)->path);
     }
 }

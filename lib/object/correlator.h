@@ -10,17 +10,19 @@ struct correlator;
 struct correlator *correlator_create(void);
 void correlator_destroy(struct correlator *correlator);
 
-bool correlator_add_binary(struct correlator *correlator, const char *path,
+bool correlator_add_object(struct correlator *correlator, const char *path,
                            enum correlation correlation, struct error *error);
 // Binaries are looked up there as DIRECTORY/.build-id/ab/cdef.debug when a profile needs them.
 bool correlator_add_directory(struct correlator *correlator, const char *path,
                               enum correlation correlation, struct error *error);
 
-// `binary_ids` are the profile's. The binary lasts as long as the correlator, which may be NULL.
+// `build_ids` are the profile's. The binary lasts as long as the correlator, which may be NULL.
 // Thread-safe.
-bool correlator_find(struct correlator *correlator, struct str binary_ids, uint64_t counter_bytes,
-                     const struct binary **binary, struct error *error);
+bool correlator_find(struct correlator *correlator, struct str build_ids, uint64_t counter_bytes,
+                     const struct object_file **object, struct error *error);
 
 // Adds the complaints of every binary in use, up to `limit` for each (0: all).
-void correlator_complain(struct correlator *correlator, uint64_t limit, struct remarks *remarks);
-void binary_complain(const struct binary *binary, uint64_t limit, struct remarks *remarks);
+void correlator_complain(struct correlator *correlator, uint64_t limit,
+                         struct diagnostics *diagnostics);
+void object_complain(const struct object_file *object, uint64_t limit,
+                     struct diagnostics *diagnostics);

@@ -119,19 +119,19 @@ static const char *declared_file(Dwarf_Die *die) {
 }
 
 // Leaves NULL as it is.
-static bool keep_text(struct binary *binary, const char **text) {
-    return !*text || (*text = arena_copy(&binary->storage, str_from(*text)));
+static bool keep_text(struct object_file *object, const char **text) {
+    return !*text || (*text = arena_copy(&object->storage, str_from(*text)));
 }
 
-static bool complain(struct binary *binary, const char *what, const struct probe *probe) {
+static bool complain(struct object_file *object, const char *what, const struct probe *probe) {
     struct buffer text = {0};
     buffer_printf(&text, "%s for function %s", what, probe->name.data);
-    const char *kept = text.failed ? NULL : arena_copy(&binary->storage, buffer_str(&text));
+    const char *kept = text.failed ? NULL : arena_copy(&object->storage, buffer_str(&text));
     buffer_free(&text);
-    return kept && vec_push(&binary->complaints, kept);
+    return kept && vec_push(&object->complaints, kept);
 }
 
-static bool read_declaration(struct binary *binary, Dwarf_Die *function, struct probe *probe) {
+static bool read_declaration(struct object_file *object, Dwarf_Die *function, struct probe *probe) {
     int line = 0;
     dwarf_decl_line(function, &line);
     probe->line = (uint32_t)line;
@@ -139,46 +139,47 @@ static bool read_declaration(struct binary *binary, Dwarf_Die *function, struct 
     probe->linkage_name = string_attribute(function, DW_AT_linkage_name);
     if (!probe->linkage_name)
         probe->linkage_name = string_attribute(function, DW_AT_name);
-    return keep_text(binary, &probe->file) && keep_text(binary, &probe->linkage_name);
+    return keep_text(object, &probe->file) && keep_text(object, &probe->linkage_name);
 }
 
-static bool add_probe(struct binary *binary, Dwarf_Die *function, Dwarf_Die *variable) {
+static bool add_probe(struct object_file *object, Dwarf_Die *function, Dwarf_Die *variable) {
     struct probe probe = {.name = STR("")};
     if (!read_annotations(variable, &probe) || !read_address(variable, &probe.counters_address))
-        return complain(binary, "Incomplete DIE", &probe);
-    if (probe.counters_address - binary->counters.address >= binary->counters.size) {
+        return complain(object, "Incomplete DIE", &probe);
+    if (probe.counters_address - object->counters.address >= object->counters.size) {
         // The linker points the descriptions of the copies that it discarded at 0 or at -1.
         bool is_discarded =
             probe.counters_address == 0 || (uint32_t)probe.counters_address >= UINT32_MAX - 1;
-        return is_discarded || complain(binary, "CounterPtr out of range", &probe);
+        return is_discarded || complain(object, "CounterPtr out of range", &probe);
     }
-    return keep_text(binary, &probe.name.data) &&
-           (!binary->wants_declarations || read_declaration(binary, function, &probe)) &&
-           vec_push(&binary->probes, probe);
+    return keep_text(object, &probe.name.data) &&
+           (!object->wants_declarations || read_declaration(object, function, &probe)) &&
+           vec_push(&object->probes, probe);
 }
 
 // Those within one function. Only their names and bitmaps are set.
 typedef VEC(struct probe) bitmap_vec;
 
-static bool add_variable(struct binary *binary, Dwarf_Die *function, Dwarf_Die *variable,
+static bool add_variable(struct object_file *object, Dwarf_Die *function, Dwarf_Die *variable,
                          bitmap_vec *bitmaps) {
     const char *name = string_attribute(variable, DW_AT_name);
     if (name && str_starts_with(str_from(name), STR("__profc_")))
-        return add_probe(binary, function, variable);
+        return add_probe(object, function, variable);
     if (!name || !str_starts_with(str_from(name), STR("__profbm_")))
         return true;
     struct probe bitmap = {.name = STR("")};
     read_annotations(variable, &bitmap);
     if (!bitmap.bitmap_size || !read_address(variable, &bitmap.bitmap_address))
-        return complain(binary, "Incomplete DIE", &bitmap);
-    bool is_discarded = bitmap.bitmap_address - binary->bitmaps.address >= binary->bitmaps.size;
+        return complain(object, "Incomplete DIE", &bitmap);
+    bool is_discarded = bitmap.bitmap_address - object->bitmaps.address >= object->bitmaps.size;
     return is_discarded || vec_push(bitmaps, bitmap);
 }
 
-static void attach_bitmaps(struct binary *binary, size_t first_probe, const bitmap_vec *bitmaps) {
+static void attach_bitmaps(struct object_file *object, size_t first_probe,
+                           const bitmap_vec *bitmaps) {
     VEC_FOR (bitmap, bitmaps) {
-        for (size_t i = first_probe; i < binary->probes.count; i++) {
-            struct probe *probe = &binary->probes.items[i];
+        for (size_t i = first_probe; i < object->probes.count; i++) {
+            struct probe *probe = &object->probes.items[i];
             if (str_equal(probe->name, bitmap->name)) {
                 probe->bitmap_address = bitmap->bitmap_address;
                 probe->bitmap_size = bitmap->bitmap_size;
@@ -200,8 +201,8 @@ static int step(Dwarf_Die *die, char *children_end) {
     return !die->addr || !*(const char *)die->addr;
 }
 
-static bool search(struct binary *binary, Dwarf_Die *parent, unsigned depth, char **children_end,
-                   struct error *error) {
+static bool search(struct object_file *object, Dwarf_Die *parent, unsigned depth,
+                   char **children_end, struct error *error) {
     if (depth > MAX_NESTING)
         return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "the debug info nests too deeply");
     int tag = dwarf_tag(parent);
@@ -211,24 +212,24 @@ static bool search(struct binary *binary, Dwarf_Die *parent, unsigned depth, cha
         return true;
     Dwarf_Die child;
     bitmap_vec bitmaps = {0};
-    size_t first_probe = binary->probes.count;
+    size_t first_probe = object->probes.count;
     bool ok = true;
     int status = dwarf_child(parent, &child);
     while (ok && status == 0) {
         char *end = NULL;
         if (dwarf_haschildren(&child) > 0)
             ok = tag == DW_TAG_subprogram && dwarf_tag(&child) == DW_TAG_variable
-                     ? add_variable(binary, parent, &child, &bitmaps) || fail_memory(error)
-                     : search(binary, &child, depth + 1, &end, error);
+                     ? add_variable(object, parent, &child, &bitmaps) || fail_memory(error)
+                     : search(object, &child, depth + 1, &end, error);
         status = step(&child, end);
         *children_end = child.addr;
     }
-    attach_bitmaps(binary, first_probe, &bitmaps);
+    attach_bitmaps(object, first_probe, &bitmaps);
     vec_free(&bitmaps);
     return ok && (status > 0 || dwarf_failed(error));
 }
 
-static bool search_units(struct binary *binary, Dwarf *dwarf, struct error *error) {
+static bool search_units(struct object_file *object, Dwarf *dwarf, struct error *error) {
     Dwarf_CU *unit = NULL;
     Dwarf_Die root, split_root;
     uint8_t type;
@@ -236,7 +237,7 @@ static bool search_units(struct binary *binary, Dwarf *dwarf, struct error *erro
     while ((status = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &root, &split_root)) == 0) {
         if (type == DW_UT_skeleton) {
             // Whether it describes any counters shows only in a profile.
-            binary->lacks_units |= !split_root.addr;
+            object->lacks_units |= !split_root.addr;
             if (!split_root.addr)
                 continue;
             if (!check_string_sections(dwarf_cu_getdwarf(split_root.cu), error))
@@ -244,19 +245,19 @@ static bool search_units(struct binary *binary, Dwarf *dwarf, struct error *erro
             root = split_root;
         }
         char *end;
-        if (!search(binary, &root, 0, &end, error))
+        if (!search(object, &root, 0, &end, error))
             return false;
     }
     return status > 0 || dwarf_failed(error);
 }
 
-static void hash_names(struct binary *binary) {
+static void hash_names(struct object_file *object) {
     enum { GROUP = 256 };
     struct str names[GROUP];
     uint64_t hashes[GROUP];
-    for (size_t first = 0; first < binary->probes.count; first += GROUP) {
-        struct probe *probes = binary->probes.items + first;
-        size_t count = MIN(GROUP, binary->probes.count - first);
+    for (size_t first = 0; first < object->probes.count; first += GROUP) {
+        struct probe *probes = object->probes.items + first;
+        size_t count = MIN(GROUP, object->probes.count - first);
         for (size_t i = 0; i < count; i++)
             names[i] = probes[i].name;
         name_hash_many(names, count, hashes);
@@ -265,17 +266,17 @@ static void hash_names(struct binary *binary) {
     }
 }
 
-bool binary_read_probes(struct binary *binary, Elf *elf, struct error *error) {
+bool object_read_probes(struct object_file *object, Elf *elf, struct error *error) {
     Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
     bool ok = dwarf ? check_string_sections(dwarf, error) &&
                           check_string_sections(dwarf_getalt(dwarf), error) &&
-                          search_units(binary, dwarf, error)
+                          search_units(object, dwarf, error)
                     : dwarf_failed(error);
     dwarf_end(dwarf);
-    hash_names(binary);
+    hash_names(object);
     return ok &&
-           (binary->probes.count ||
+           (object->probes.count ||
             fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "%s",
-                 binary->lacks_units ? MISSING_UNITS
+                 object->lacks_units ? MISSING_UNITS
                                      : "could not find any profile data metadata in debug info"));
 }

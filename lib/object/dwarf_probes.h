@@ -8,4 +8,4 @@
 #include <libelf.h>
 
 // Fills in the binary's probes and complaints. Its counter section is known.
-bool binary_read_probes(struct binary *binary, Elf *elf, struct error *error);
+bool object_read_probes(struct object_file *object, Elf *elf, struct error *error);

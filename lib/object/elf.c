@@ -31,7 +31,7 @@ static bool refuse_foreign(int fd, struct error *error) {
     return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "not an object file");
 }
 
-static bool copy_section(struct binary *binary, Elf_Scn *section, const GElf_Shdr *header,
+static bool copy_section(struct object_file *object, Elf_Scn *section, const GElf_Shdr *header,
                          struct str *contents, struct error *error) {
     if (header->sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0)
         return elf_failed(error);
@@ -39,7 +39,7 @@ static bool copy_section(struct binary *binary, Elf_Scn *section, const GElf_Shd
     if (!data)
         return elf_failed(error);
     struct str bytes = {data->d_buf, data->d_buf ? data->d_size : 0};
-    *contents = (struct str){arena_copy(&binary->storage, bytes), bytes.size};
+    *contents = (struct str){arena_copy(&object->storage, bytes), bytes.size};
     return contents->data || fail_memory(error);
 }
 
@@ -54,7 +54,7 @@ static bool check_compression(Elf_Scn *section, const char *name, struct error *
                                     "zstd: use objcopy --decompress-debug-sections");
 }
 
-static bool read_sections(struct binary *binary, Elf *elf, bool wants_records,
+static bool read_sections(struct object_file *object, Elf *elf, bool wants_records,
                           struct error *error) {
     size_t names;
     if (elf_getshdrstrndx(elf, &names) != 0)
@@ -68,26 +68,26 @@ static bool read_sections(struct binary *binary, Elf *elf, bool wants_records,
         if (!wants_records && header.sh_flags & SHF_COMPRESSED &&
             !check_compression(section, name, error))
             return false;
-        struct binary_section place = {header.sh_addr, header.sh_size};
+        struct object_section place = {header.sh_addr, header.sh_size};
         if (strcmp(name, "__llvm_prf_cnts") == 0)
-            binary->counters = place;
+            object->counters = place;
         if (strcmp(name, "__llvm_prf_bits") == 0)
-            binary->bitmaps = place;
-        struct str *contents = strcmp(name, "__llvm_covdata") == 0    ? &binary->records
-                               : strcmp(name, "__llvm_covnames") == 0 ? &binary->names
+            object->bitmaps = place;
+        struct str *contents = strcmp(name, "__llvm_covdata") == 0    ? &object->records
+                               : strcmp(name, "__llvm_covnames") == 0 ? &object->names
                                                                       : NULL;
-        if (wants_records && contents && !copy_section(binary, section, &header, contents, error))
+        if (wants_records && contents && !copy_section(object, section, &header, contents, error))
             return false;
     }
-    const char *missing = !binary->counters.size                   ? "__llvm_prf_cnts"
-                          : wants_records && !binary->records.size ? "__llvm_covdata"
-                          : wants_records && !binary->names.size   ? "__llvm_covnames"
+    const char *missing = !object->counters.size                   ? "__llvm_prf_cnts"
+                          : wants_records && !object->records.size ? "__llvm_covdata"
+                          : wants_records && !object->names.size   ? "__llvm_covnames"
                                                                    : NULL;
     return !missing ||
            fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "could not find section (%s)", missing);
 }
 
-static bool read_elf(struct binary *binary, int fd, enum correlation correlation,
+static bool read_elf(struct object_file *object, int fd, enum correlation correlation,
                      struct error *error) {
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
@@ -96,25 +96,25 @@ static bool read_elf(struct binary *binary, int fd, enum correlation correlation
     const void *id = NULL;
     ssize_t id_size = dwelf_elf_gnu_build_id(elf, &id);
     struct str build_id = {id, id_size > 0 ? (size_t)id_size : 0};
-    binary->build_id = (struct str){arena_copy(&binary->storage, build_id), build_id.size};
-    bool ok = ((binary->build_id.data && errno != ENOMEM) || fail_memory(error)) &&
-              read_sections(binary, elf, correlation == CORRELATE_BINARY, error) &&
-              (correlation == CORRELATE_BINARY || binary_read_probes(binary, elf, error));
+    object->build_id = (struct str){arena_copy(&object->storage, build_id), build_id.size};
+    bool ok = ((object->build_id.data && errno != ENOMEM) || fail_memory(error)) &&
+              read_sections(object, elf, correlation == CORRELATE_BINARY, error) &&
+              (correlation == CORRELATE_BINARY || object_read_probes(object, elf, error));
     elf_end(elf);
     return ok;
 }
 
-bool binary_load(struct binary *binary, const char *path, enum correlation correlation,
+bool object_load(struct object_file *object, const char *path, enum correlation correlation,
                  struct error *error) {
-    binary->path = arena_copy(&binary->storage, str_from(path));
-    if (!binary->path)
+    object->path = arena_copy(&object->storage, str_from(path));
+    if (!object->path)
         return fail_memory(error);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return fail_system(error, errno, path);
     // Where libelf and libdw run out of memory they often just find nothing, and only errno tells.
     errno = 0;
-    bool ok = refuse_foreign(fd, error) && read_elf(binary, fd, correlation, error);
+    bool ok = refuse_foreign(fd, error) && read_elf(object, fd, correlation, error);
     ok = errno == ENOMEM ? fail_memory(error) : ok;
     close(fd);
     if (!ok)

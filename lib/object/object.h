@@ -18,16 +18,16 @@ struct probe {
     const char *linkage_name, *file;
 };
 
-struct binary_section {
+struct object_section {
     uint64_t address, size;
 };
 
 // All zeros is an empty one.
-struct binary {
+struct object_file {
     bool wants_declarations; // set it before loading, to have the probes' last three fields
     const char *path;
     struct str build_id; // empty if it has none
-    struct binary_section counters, bitmaps;
+    struct object_section counters, bitmaps;
     struct str records, names;    // CORRELATE_BINARY: raw records, with absolute pointers
     VEC(struct probe) probes;     // CORRELATE_DEBUG_INFO
     VEC(const char *) complaints; // about functions that the debug info describes only in part
@@ -36,13 +36,13 @@ struct binary {
 };
 
 // Errors name the file. Free the binary whatever the result. Not thread-safe, since libelf is not.
-bool binary_load(struct binary *binary, const char *path, enum correlation correlation,
+bool object_load(struct object_file *object, const char *path, enum correlation correlation,
                  struct error *error);
 
-static inline void binary_free(struct binary *binary) {
-    vec_free(&binary->probes);
-    vec_free(&binary->complaints);
-    arena_free(&binary->storage);
+static inline void object_free(struct object_file *object) {
+    vec_free(&object->probes);
+    vec_free(&object->complaints);
+    arena_free(&object->storage);
 }
 
 #define UNABLE_TO_CORRELATE "unable to correlate profile: "

@@ -3,14 +3,14 @@
 #include "base/cursor.h"
 #include "formats/instr/error_texts.h"
 
-void binary_ids_put(struct buffer *list, struct str id) {
+void build_ids_put(struct buffer *list, struct str id) {
     buffer_put_le64(list, id.size);
     buffer_put(list, id);
     buffer_put_repeated(list, 0, -id.size % 8);
 }
 
-bool binary_ids_read(struct str section, bool swap, uint64_t offset, struct buffer *list,
-                     struct error *error) {
+bool build_ids_read(struct str section, bool swap, uint64_t offset, struct buffer *list,
+                    struct error *error) {
     struct cursor cursor = {section.data, section.size, .swap = swap};
     while (cursor_left(&cursor)) {
         uint64_t place = offset + cursor.pos, size = cursor_u64(&cursor);
@@ -22,7 +22,7 @@ bool binary_ids_read(struct str section, bool swap, uint64_t offset, struct buff
         const char *id = cursor_take(&cursor, size, 1);
         if (!id)
             return fail_at_offset(error, place, MALFORMED "not enough data to read binary id data");
-        binary_ids_put(list, (struct str){id, (size_t)size});
+        build_ids_put(list, (struct str){id, (size_t)size});
         // LLVM 13 does not pad its last id.
         cursor_take(&cursor, MIN(-size % 8, cursor_left(&cursor)), 1);
     }

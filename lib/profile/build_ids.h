@@ -6,12 +6,12 @@
 #include "base/error.h"
 
 // Checks the section that lies at `offset` of a file and appends its ids to `list`.
-bool binary_ids_read(struct str section, bool swap, uint64_t offset, struct buffer *list,
-                     struct error *error);
-void binary_ids_put(struct buffer *list, struct str id);
+bool build_ids_read(struct str section, bool swap, uint64_t offset, struct buffer *list,
+                    struct error *error);
+void build_ids_put(struct buffer *list, struct str id);
 
 // Takes the first id off a list in memory; false at its end.
-static inline bool binary_ids_next(struct str *list, struct str *id) {
+static inline bool build_ids_next(struct str *list, struct str *id) {
     if (!list->size)
         return false;
     *id = (struct str){list->data + 8, (size_t)load_le64(list->data)};

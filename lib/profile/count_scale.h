@@ -1,4 +1,4 @@
-// Weighs and scales counts, for shares of a total.
+// Totals and scales counts, for shares of a total.
 #pragma once
 
 #include "base/bytes.h"

@@ -9,23 +9,25 @@ const char *finding_text(enum finding_kind kind) {
     return texts[kind];
 }
 
-void remarks_add(struct remarks *remarks, enum remark_level level, const char *format, ...) {
+void diagnostics_add(struct diagnostics *diagnostics, enum diagnostic_level level,
+                     const char *format, ...) {
     char text[2048];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    struct remark remark = {level, arena_copy(&remarks->text, str_from(text))};
-    remarks->failed |= !remark.text || !vec_push(&remarks->general, remark);
+    struct diagnostic diagnostic = {level, arena_copy(&diagnostics->text, str_from(text))};
+    diagnostics->failed |= !diagnostic.text || !vec_push(&diagnostics->general, diagnostic);
 }
 
-void remarks_add_filtered(struct remarks *remarks, size_t left_out, size_t functions) {
-    remarks_add(remarks, REMARK_PLAIN, "%zu of %zu functions in the original profile are filtered.",
-                left_out, functions);
+void diagnostics_add_filtered(struct diagnostics *diagnostics, size_t left_out, size_t functions) {
+    diagnostics_add(diagnostics, DIAGNOSTIC_PLAIN,
+                    "%zu of %zu functions in the original profile are filtered.", left_out,
+                    functions);
 }
 
-void remarks_add_finding(struct remarks *remarks, struct finding finding) {
-    remarks->failed |= !vec_push(&remarks->findings, finding);
+void diagnostics_add_finding(struct diagnostics *diagnostics, struct finding finding) {
+    diagnostics->failed |= !vec_push(&diagnostics->findings, finding);
 }
 
 static int compare_subjects(const struct finding *a, const struct finding *b) {
@@ -39,20 +41,20 @@ static int compare_findings(const void *left, const void *right) {
     return order ? order : COMPARE(a->input, b->input);
 }
 
-bool remarks_finish(struct remarks *remarks, struct error *error) {
-    vec_sort(&remarks->findings, compare_findings);
-    struct finding *findings = remarks->findings.items;
+bool diagnostics_finish(struct diagnostics *diagnostics, struct error *error) {
+    vec_sort(&diagnostics->findings, compare_findings);
+    struct finding *findings = diagnostics->findings.items;
     size_t kept = 0;
-    for (size_t i = 0; i < remarks->findings.count; i++)
+    for (size_t i = 0; i < diagnostics->findings.count; i++)
         if (!kept || compare_subjects(&findings[kept - 1], &findings[i]) != 0)
             findings[kept++] = findings[i];
-    remarks->findings.count = kept;
-    return !remarks->failed || fail_memory(error);
+    diagnostics->findings.count = kept;
+    return !diagnostics->failed || fail_memory(error);
 }
 
-void remarks_free(struct remarks *remarks) {
-    vec_free(&remarks->findings);
-    vec_free(&remarks->general);
-    arena_free(&remarks->text);
-    remarks->failed = false;
+void diagnostics_free(struct diagnostics *diagnostics) {
+    vec_free(&diagnostics->findings);
+    vec_free(&diagnostics->general);
+    arena_free(&diagnostics->text);
+    diagnostics->failed = false;
 }

@@ -24,18 +24,18 @@ struct finding {
     uint32_t input;
 };
 
-enum remark_level { REMARK_PLAIN, REMARK_NOTE, REMARK_WARNING };
+enum diagnostic_level { DIAGNOSTIC_PLAIN, DIAGNOSTIC_NOTE, DIAGNOSTIC_WARNING };
 
 // About the merge as a whole.
-struct remark {
-    enum remark_level level;
+struct diagnostic {
+    enum diagnostic_level level;
     const char *text;
 };
 
 // All zeros is empty. Not thread-safe.
-struct remarks {
+struct diagnostics {
     VEC(struct finding) findings;
-    VEC(struct remark) general;
+    VEC(struct diagnostic) general;
     struct arena text;
     bool failed; // something was left out for lack of memory
 };
@@ -50,10 +50,10 @@ static inline bool finding_suggests_other_binary(enum finding_kind kind) {
     return kind == FINDING_COUNTER_MISMATCH || kind == FINDING_SITE_MISMATCH;
 }
 
-void remarks_add(struct remarks *remarks, enum remark_level level, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-void remarks_add_filtered(struct remarks *remarks, size_t left_out, size_t functions);
-void remarks_add_finding(struct remarks *remarks, struct finding finding);
+void diagnostics_add(struct diagnostics *diagnostics, enum diagnostic_level level,
+                     const char *format, ...) __attribute__((format(printf, 3, 4)));
+void diagnostics_add_filtered(struct diagnostics *diagnostics, size_t left_out, size_t functions);
+void diagnostics_add_finding(struct diagnostics *diagnostics, struct finding finding);
 // Sorts the findings by function and kind, and keeps the earliest input of each.
-bool remarks_finish(struct remarks *remarks, struct error *error);
-void remarks_free(struct remarks *remarks);
+bool diagnostics_finish(struct diagnostics *diagnostics, struct error *error);
+void diagnostics_free(struct diagnostics *diagnostics);

@@ -35,17 +35,17 @@ struct family {
     // For shares. The context has had all others combined into it, and takes no more inputs.
     bool (*set_aside)(void *context);
     // Of such a context: the sum of count_scale over its counts, and that applied to each.
-    double (*weigh)(const void *context, double factor);
+    double (*count_total)(const void *context, double factor);
     void (*scale)(void *context, double factor);
 
     // Makes the result out of the one context that is left, which lasts as long as the result,
     // and that of the old content, which may be NULL. The old content is the first input.
     bool (*finish)(void *shared, void *context, void *old, const struct input *inputs, size_t count,
-                   struct remarks *remarks, struct error *error);
+                   struct diagnostics *diagnostics, struct error *error);
     bool (*write)(void *shared, struct output *output, struct error *error);
-    struct totals (*totals)(const void *shared);
-    // The outline borrows from the result. Free it in any case.
-    bool (*outline)(void *shared, struct outline *outline, struct error *error);
+    struct headline (*headline)(const void *shared);
+    // The totals borrow from the result. Free them in any case.
+    bool (*totals)(void *shared, struct function_totals *totals, struct error *error);
 };
 
 extern const struct family instr_family, sample_family;

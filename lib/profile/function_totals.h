@@ -4,17 +4,17 @@
 #include "base/memory.h"
 #include "profile/count_scale.h"
 
-struct outline_function {
+struct function_total {
     struct str name;                 // the profile's
     uint64_t total;                  // of its counts; saturating
     uint64_t digest;                 // of all that the profile says about it, whatever the format
-    uint32_t first_hash, hash_count; // in the outline's `hashes`, ascending
+    uint32_t first_hash, hash_count; // in `hashes` below, ascending
     bool is_covered;
 };
 
 // All zeros is an empty one.
-struct outline {
-    VEC(struct outline_function) functions; // one for each name, in no particular order
+struct function_totals {
+    VEC(struct function_total) functions; // one for each name, in no particular order
     VEC(uint64_t) hashes;
     struct exact_sum total;
     uint64_t kind;         // equal in profiles whose counts mean the same
@@ -22,13 +22,13 @@ struct outline {
     bool may_be_sparse;    // a function that it lacks may exist, and only not have run
 };
 
-static inline void outline_free(struct outline *outline) {
-    vec_free(&outline->functions);
-    vec_free(&outline->hashes);
+static inline void function_totals_free(struct function_totals *totals) {
+    vec_free(&totals->functions);
+    vec_free(&totals->hashes);
 }
 
 // The headline figures of a merged profile.
-struct totals {
+struct headline {
     uint32_t version; // of the format that is written; 0 for text
     uint64_t functions, counters, total_count, max_count;
 };

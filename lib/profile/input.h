@@ -21,8 +21,8 @@ struct input_facts {
     uint32_t version; // 0 for text
     // The header flags that any, and that every, profile in the file has.
     uint64_t flags, common_flags;
-    struct str binary_ids; // see instr/binary_ids.h
-    struct str flaw;       // if not empty, it names the damaged functions that were left out
+    struct str build_ids; // see instr/build_ids.h
+    struct str flaw;      // if not empty, it names the damaged functions that were left out
     struct clang_evidence clang;
     bool has_records;
     bool has_bitmaps;

@@ -8,32 +8,32 @@
 #define ATTRIBUTE "user.profmerge.receipts"
 
 // ext4 has one block for all of a file's attributes.
-enum { MAX_RECEIPTS = 256 };
+enum { MAX_COMMANDS = 256 };
 
-struct receipts {
-    uint64_t little_endian[MAX_RECEIPTS]; // the oldest first
+struct finished_commands {
+    uint64_t little_endian[MAX_COMMANDS]; // the oldest first
     size_t count;
 };
 
-static struct receipts load(const char *target) {
-    struct receipts receipts;
+static struct finished_commands load(const char *target) {
+    struct finished_commands commands;
     ssize_t size =
-        getxattr(target, ATTRIBUTE, receipts.little_endian, sizeof receipts.little_endian);
-    receipts.count = size > 0 ? (size_t)size / sizeof *receipts.little_endian : 0;
-    return receipts;
+        getxattr(target, ATTRIBUTE, commands.little_endian, sizeof commands.little_endian);
+    commands.count = size > 0 ? (size_t)size / sizeof *commands.little_endian : 0;
+    return commands;
 }
 
 // Says whether it was there.
-static bool take_out(struct receipts *receipts, uint64_t receipt) {
-    size_t count = receipts->count;
-    receipts->count = 0;
+static bool take_out(struct finished_commands *commands, uint64_t command) {
+    size_t count = commands->count;
+    commands->count = 0;
     for (size_t i = 0; i < count; i++)
-        if (load_le64(&receipts->little_endian[i]) != receipt)
-            receipts->little_endian[receipts->count++] = receipts->little_endian[i];
-    return receipts->count < count;
+        if (load_le64(&commands->little_endian[i]) != command)
+            commands->little_endian[commands->count++] = commands->little_endian[i];
+    return commands->count < count;
 }
 
-struct receipt receipt_for(const struct input_list *list) {
+struct command_id command_id_of(const struct input_list *list) {
     uint64_t paths = 0, directories = 0;
     bool names_files = false;
     for (size_t i = 0; i < list->inputs.count; i++) {
@@ -45,24 +45,24 @@ struct receipt receipt_for(const struct input_list *list) {
         else
             names_files = true;
     }
-    return (struct receipt){names_files ? paths ^ directories : 0, paths};
+    return (struct command_id){names_files ? paths ^ directories : 0, paths};
 }
 
-bool receipts_hold(const char *target, struct receipt receipt) {
-    struct receipts receipts = load(target);
-    return take_out(&receipts, receipt.of_command) || take_out(&receipts, receipt.of_paths);
+bool finished_commands_include(const char *target, struct command_id command) {
+    struct finished_commands commands = load(target);
+    return take_out(&commands, command.of_command) || take_out(&commands, command.of_paths);
 }
 
-void receipts_pass_on(const struct output *output, struct receipt receipt) {
-    struct receipts receipts = load(output->target);
-    uint64_t *all = receipts.little_endian;
-    take_out(&receipts, receipt.of_paths);
-    take_out(&receipts, receipt.of_command);
-    if (receipt.of_command) {
-        if (receipts.count == MAX_RECEIPTS)
-            memmove(all, all + 1, --receipts.count * sizeof *all);
-        store_le64((char *)&all[receipts.count++], receipt.of_command);
+void finished_commands_pass_on(const struct output *output, struct command_id command) {
+    struct finished_commands commands = load(output->target);
+    uint64_t *all = commands.little_endian;
+    take_out(&commands, command.of_paths);
+    take_out(&commands, command.of_command);
+    if (command.of_command) {
+        if (commands.count == MAX_COMMANDS)
+            memmove(all, all + 1, --commands.count * sizeof *all);
+        store_le64((char *)&all[commands.count++], command.of_command);
     }
-    if (receipts.count)
-        fsetxattr(output->fd, ATTRIBUTE, all, receipts.count * sizeof *all, 0);
+    if (commands.count)
+        fsetxattr(output->fd, ATTRIBUTE, all, commands.count * sizeof *all, 0);
 }

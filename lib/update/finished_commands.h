@@ -8,7 +8,7 @@
 #include "io/output.h"
 
 // Stands for the paths of a list. All zeros is none.
-struct receipt {
+struct command_id {
     // It also tells which are directories, so that one which has gone is not taken for a file that
     // was removed. 0 if all are.
     uint64_t of_command;
@@ -16,7 +16,7 @@ struct receipt {
 };
 
 // The list is not expanded yet.
-struct receipt receipt_for(const struct input_list *list);
-bool receipts_hold(const char *target, struct receipt receipt);
-// Gives a new output the receipts of the one that it will replace, and this one.
-void receipts_pass_on(const struct output *output, struct receipt receipt);
+struct command_id command_id_of(const struct input_list *list);
+bool finished_commands_include(const char *target, struct command_id command);
+// Gives a new output the commands of the one that it will replace, and this one.
+void finished_commands_pass_on(const struct output *output, struct command_id command);

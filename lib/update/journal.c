@@ -33,7 +33,7 @@ static bool parse_head(struct journal *journal, struct str *rest) {
     if (!journal->version || !mark_parse(&journal->mark, text_split(rest, '\0')) || !rest->size)
         return false;
     journal->seal = text_split(rest, '\0').data;
-    return journal->version == 1 || (parse_decimal(text_split(rest, '\0'), &journal->receipt) &&
+    return journal->version == 1 || (parse_decimal(text_split(rest, '\0'), &journal->command) &&
                                      take_path(rest, &journal->home));
 }
 
@@ -81,7 +81,7 @@ bool journal_write(const struct journal *journal, const char *target, struct err
     buffer_printf(&contents, JOURNAL_MAGIC "%d%c", NEWEST_VERSION, '\0');
     put_field(&contents, journal->mark.text);
     put_field(&contents, journal->seal);
-    buffer_printf(&contents, "%" PRIu64 "%c", journal->receipt, '\0');
+    buffer_printf(&contents, "%" PRIu64 "%c", journal->command, '\0');
     put_field(&contents, journal->home);
     VEC_FOR (input, &journal->paths)
         put_field(&contents, *input);

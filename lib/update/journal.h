@@ -5,11 +5,11 @@
 //     "profmerge journal 2"
 //     the mark that the taken files have in their names
 //     the digest of the new output, or nothing while that is not written
-//     the receipt of the command, in decimal
+//     the id of the command, in decimal
 //     the real path of the output's directory, by which the others follow a workspace that has
 //     moved the real path that each taken file had
 //
-// Version 1 lacks the receipt and the directory, and has "INODE SIZE SECONDS.NANOSECONDS" of the
+// Version 1 lacks that id and the directory, and has "INODE SIZE SECONDS.NANOSECONDS" of the
 // new output in place of its digest.
 #pragma once
 
@@ -23,7 +23,7 @@ struct journal {
     unsigned version;
     struct mark mark;
     const char *seal; // the digest; empty if there is none yet
-    uint64_t receipt;
+    uint64_t command;
     const char *home;
     VEC(const char *) paths;
     struct arena text;

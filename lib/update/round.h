@@ -31,7 +31,7 @@ struct taken_file {
     struct timespec modified;
 };
 
-// All zeros to start with, but for the first two and the journal's receipt.
+// All zeros to start with, but for the first two and the journal's command.
 struct round {
     const char *target; // the output, whose lock the caller holds
     struct pool *pool;

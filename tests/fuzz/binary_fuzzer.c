@@ -3,7 +3,8 @@
 
 enum { HEADER_WORDS = 16, WORD_COUNTERS = 5, WORD_BITMAP_BYTES = 7, MAX_COUNTERS = 4096 };
 
-static void correlate(const char *path, enum correlation correlation, const struct binary *binary) {
+static void correlate(const char *path, enum correlation correlation,
+                      const struct object_file *binary) {
     uint64_t words[HEADER_WORDS + MAX_COUNTERS] = {RAW_MAGIC_64, FLAG_IR | 10};
     size_t counters = (size_t)MIN(binary->counters.size / 8, MAX_COUNTERS - 1);
     words[WORD_COUNTERS] = counters;
@@ -13,7 +14,7 @@ static void correlate(const char *path, enum correlation correlation, const stru
     struct merge_options options = trial_options();
     struct correlator *correlator = options.instr.correlator = correlator_create();
     struct error error;
-    require(correlator && correlator_add_binary(correlator, path, correlation, &error));
+    require(correlator && correlator_add_object(correlator, path, correlation, &error));
     trial_round_trip(&options, trial_input(profile));
     correlator_destroy(correlator);
 }
@@ -21,11 +22,11 @@ static void correlate(const char *path, enum correlation correlation, const stru
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *path = trial_file((struct str){(const char *)data, size});
     for (enum correlation how = CORRELATE_BINARY; how <= CORRELATE_DEBUG_INFO; how++) {
-        struct binary binary = {0};
+        struct object_file binary = {0};
         struct error error;
-        if (binary_load(&binary, path, how, &error))
+        if (object_load(&binary, path, how, &error))
             correlate(path, how, &binary);
-        binary_free(&binary);
+        object_free(&binary);
     }
     return 0;
 }

@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         struct journal again = {0};
         journal.home = journal.home ? journal.home : "/";
         require(journal_write(&journal, target, &error) && journal_read(&again, target, &error));
-        require(strcmp(again.seal, journal.seal) == 0 && again.receipt == journal.receipt &&
+        require(strcmp(again.seal, journal.seal) == 0 && again.command == journal.command &&
                 again.paths.count == journal.paths.count);
         for (size_t i = 0; i < again.paths.count; i++)
             require(strcmp(again.paths.items[i], journal.paths.items[i]) == 0);

@@ -46,7 +46,7 @@ static struct sample_outcome merge_samples(const struct sample_options *sample,
     // Only the extensible form holds everything, and only nesting can pass the limit of depth.
     require(outcome.is_written ||
             (error.kind == ERROR_UNSUPPORTED &&
-             (encoding != ENCODING_EXTBINARY || sample->layout == LAYOUT_NESTED)));
+             (encoding != ENCODING_EXTBINARY || sample->structure == STRUCTURE_NESTED)));
     if (outcome.is_written)
         VEC_FOR (function,
                  &sample_family_result(merger_result(merger, &sample_family))->sums.functions)
@@ -87,7 +87,7 @@ static struct sample_options options_from(uint64_t bits) {
     return (struct sample_options){
         .discriminators = {bits & 1, (enum discriminator_pass)((bits >> 16) % (PASS_LAST + 1))},
         .cold = {bits & 2, bits & 4, 1 + (bits >> 24) % 3, 900000, COUNT_FROM_SUMMARY},
-        .layout = (enum sample_layout)((bits >> 32) % (LAYOUT_UNCHANGED + 1)),
+        .structure = (enum sample_structure)((bits >> 32) % (STRUCTURE_UNCHANGED + 1)),
         .copies_to_base = bits & 8,
         .compresses = bits % 17 == 0,
         .uses_md5 = bits & 16,

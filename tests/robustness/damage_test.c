@@ -39,7 +39,7 @@ static bool load_binary(struct victim *victim, const char *folder) {
         return true;
     struct error error;
     struct correlator *correlator = victim->options.instr.correlator = correlator_create();
-    if (correlator_add_binary(correlator, path,
+    if (correlator_add_object(correlator, path,
                               strstr(folder, "binary") ? CORRELATE_BINARY : CORRELATE_DEBUG_INFO,
                               &error))
         return true;

@@ -57,7 +57,7 @@ struct outcome trial_merge(const struct merge_options *options, const struct inp
             (error.kind == ERROR_UNSUPPORTED && options->encoding == ENCODING_TEXT));
     const void *result = merger_result(merger, &instr_family);
     if (result) {
-        const struct profile *profile = &instr_family_result(result)->profile;
+        const struct instr_profile *profile = &instr_family_result(result)->profile;
         outcome.names = profile->name_count;
         outcome.has_traces = profile->traces->list.count > 0;
     }

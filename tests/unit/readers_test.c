@@ -7,7 +7,7 @@
 
 struct open_profile {
     struct source source;
-    struct reader reader;
+    struct instr_reader reader;
     struct buffer seen;
 };
 
@@ -15,19 +15,19 @@ static void open_profile(struct open_profile *profile, const char *path) {
     *profile = (struct open_profile){0};
     struct error error;
     assert_true(source_open(&profile->source, path, &error));
-    assert_true(
-        reader_open(&profile->reader, &profile->source, &(struct reader_options){0}, &error));
+    assert_true(instr_reader_open(&profile->reader, &profile->source,
+                                  &(struct instr_reader_options){0}, &error));
 }
 
 static void close_profile(struct open_profile *profile) {
-    reader_free(&profile->reader);
+    instr_reader_free(&profile->reader);
     source_free(&profile->source);
     buffer_free(&profile->seen);
 }
 
 static bool advance(struct open_profile *profile, struct record *record) {
     struct error error;
-    enum read_result result = reader_next(&profile->reader, record, &error);
+    enum read_result result = instr_reader_next(&profile->reader, record, &error);
     assert_int_not_equal(result, READ_FAILED);
     return result == READ_MORE;
 }

@@ -11,7 +11,7 @@ void common_sums_init(struct common_sums *common) {
 
 void common_sums_deinit(struct common_sums *common) {
     pthread_mutex_destroy(&common->lock);
-    sums_free(&common->sums);
+    instr_sums_free(&common->sums);
 }
 
 void packed_sums_free(struct packed_sums *packed) {
@@ -29,7 +29,7 @@ static uint64_t bytes_of_payload(uint64_t slots, const struct payload *payload) 
                     payload->bitmaps.count);
 }
 
-static bool can_afford(const struct sums *own, const struct reach *reach,
+static bool can_afford(const struct instr_sums *own, const struct reach *reach,
                        const struct payload *payload) {
     const uint32_t *ends = reach->ends;
     uint64_t needed =
@@ -45,14 +45,14 @@ static void widen(struct common_sums *common, uint32_t first_slot, uint32_t end_
     common->end_slot = MAX(common->end_slot, end_slot);
 }
 
-bool common_sums_add(struct common_sums *common, struct sums *own, const run_vec *runs,
+bool common_sums_add(struct common_sums *common, struct instr_sums *own, const run_vec *runs,
                      const struct payload *payload, uint64_t weight, uint32_t input) {
     struct reach reach = reach_of(runs);
     if (!common || can_afford(own, &reach, payload))
-        return sums_add_numbers(own, runs, &reach, payload, weight, input);
+        return instr_sums_add_numbers(own, runs, &reach, payload, weight, input);
     spin_lock(&common->lock);
     widen(common, reach.first_slot, reach.end_slot);
-    bool ok = sums_add_numbers(&common->sums, runs, &reach, payload, weight, input);
+    bool ok = instr_sums_add_numbers(&common->sums, runs, &reach, payload, weight, input);
     pthread_mutex_unlock(&common->lock);
     return ok;
 }
@@ -62,11 +62,11 @@ bool common_sums_add(struct common_sums *common, struct sums *own, const run_vec
     (!(size) || (vec_append(to, (from)->items + (start), size) && \
                  memset((from)->items + (start), 0, (size) * sizeof *(from)->items)))
 
-bool common_sums_pack(struct common_sums *common, struct sums *own, const struct catalog *catalog,
-                      struct packed_sums *packed) {
+bool common_sums_pack(struct common_sums *common, struct instr_sums *own,
+                      const struct catalog *catalog, struct packed_sums *packed) {
     if (own->first_inputs.count)
         widen(common, 0, (uint32_t)own->first_inputs.count);
-    sums_take_numbers(&common->sums, own);
+    instr_sums_take_numbers(&common->sums, own);
     uint32_t *first_inputs = common->sums.first_inputs.items;
     for (uint32_t id = common->first_slot; id < common->end_slot; id++) {
         if (first_inputs[id] == NO_INPUT)
@@ -96,7 +96,8 @@ bool common_sums_unpack(struct common_sums *common, struct packed_sums *packed) 
     struct reach reach = reach_of(&packed->runs);
     spin_lock(&common->lock);
     widen(common, reach.first_slot, reach.end_slot);
-    bool ok = sums_add_numbers(&common->sums, &packed->runs, &reach, &packed->numbers, 1, NO_INPUT);
+    bool ok =
+        instr_sums_add_numbers(&common->sums, &packed->runs, &reach, &packed->numbers, 1, NO_INPUT);
     uint32_t *first_inputs = common->sums.first_inputs.items;
     const uint32_t *input = packed->first_inputs.items;
     VEC_FOR (run, &packed->runs)

@@ -10,8 +10,8 @@ struct contender {
 
 struct resolver {
     struct catalog *catalog;
-    struct sums *sums;
-    struct remarks *remarks;
+    struct instr_sums *sums;
+    struct diagnostics *diagnostics;
     VEC(struct contender) contenders;
     uint32_t sites;         // that inputs have fed
     uint32_t *site_targets; // where each site's values go; NULL until some move
@@ -120,9 +120,9 @@ static bool fold(struct resolver *resolver, const struct slot *winner, const str
                              : met->bitmap_size != lost->bitmap_size ? FINDING_BITMAP_MISMATCH
                                                                      : FINDING_SITE_MISMATCH;
     if (adds_counts || !is_alike)
-        remarks_add_finding(resolver->remarks,
-                            (struct finding){function_name(&winner->function), kind,
-                                             resolver->sums->first_inputs.items[loser->id]});
+        diagnostics_add_finding(resolver->diagnostics,
+                                (struct finding){function_name(&winner->function), kind,
+                                                 resolver->sums->first_inputs.items[loser->id]});
     return move_sites(resolver, loser->slot, winner, !adds_bitmap);
 }
 
@@ -184,8 +184,9 @@ static void move_values(value_vec *values, const uint32_t *site_targets) {
     values->count = kept;
 }
 
-bool conflicts_resolve(struct catalog *catalog, struct sums *sums, struct remarks *remarks) {
-    struct resolver resolver = {catalog, sums, remarks, .sites = catalog->sizes[SPACE_SITES]};
+bool conflicts_resolve(struct catalog *catalog, struct instr_sums *sums,
+                       struct diagnostics *diagnostics) {
+    struct resolver resolver = {catalog, sums, diagnostics, .sites = catalog->sizes[SPACE_SITES]};
     size_t kept = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < catalog->names.count; i++) {

@@ -44,8 +44,8 @@ static bool check_pair(const struct input *with, const struct input *without,
                 with->path, distinction->with, without->path, distinction->without, advice);
 }
 
-bool kinds_merge(const struct input *inputs, size_t count, bool allows_mixing, uint64_t *flags,
-                 struct error *error) {
+bool counter_kinds_merge(const struct input *inputs, size_t count, bool allows_mixing,
+                         uint64_t *flags, struct error *error) {
     for (size_t i = 0; !allows_mixing && i < COUNT_OF(DISTINCTIONS); i++)
         if (!check_pair(find(inputs, count, DISTINCTIONS[i].flag, true),
                         find(inputs, count, DISTINCTIONS[i].flag, false), &DISTINCTIONS[i],

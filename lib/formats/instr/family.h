@@ -16,7 +16,7 @@ struct instr_options {
     { .traces = {DEFAULT_RESERVOIR_SIZE, DEFAULT_MAX_TRACE_LENGTH}, .max_correlation_warnings = 5 }
 
 struct instr_result {
-    struct profile profile;
+    struct instr_profile profile;
     uint32_t version; // of the indexed format; 0 if the output is text
 };
 

@@ -6,8 +6,8 @@
 enum { BASE, TEST, SIDES };
 
 struct side {
-    struct ledger ledger;    // the test profile's has the names of the functions to report
-    uint64_t sums[MEASURES]; // over the pass that was asked for
+    struct overlap_table table; // the test profile's has the names of the functions to report
+    uint64_t sums[MEASURES];    // over the pass that was asked for
     bool is_ir;
 };
 
@@ -45,20 +45,20 @@ static bool is_reported(const struct overlap_request *request, const struct reco
                                              request->name_part.data, request->name_part.size);
 }
 
-static bool read_records(const struct overlap_request *request, struct reader *reader, bool is_test,
-                         struct side *side, struct error *error) {
+static bool read_records(const struct overlap_request *request, struct instr_reader *reader,
+                         bool is_test, struct side *side, struct error *error) {
     side->is_ir = reader->facts.flags & FLAG_IR;
     struct record record;
     enum read_result result;
-    while ((result = reader_next(reader, &record, error)) == READ_MORE) {
+    while ((result = instr_reader_next(reader, &record, error)) == READ_MORE) {
         if (is_of_chosen_pass(request, side, record.function))
             add_sums(side->sums, &record);
-        if (!ledger_add(&side->ledger, &record, is_test && is_reported(request, &record)))
+        if (!overlap_table_add(&side->table, &record, is_test && is_reported(request, &record)))
             return fail_memory(error);
     }
-    return result == READ_END &&
-           (((is_test || ledger_index(&side->ledger)) && ledger_finish(&side->ledger)) ||
-            fail_memory(error));
+    return result == READ_END && (((is_test || overlap_table_index(&side->table)) &&
+                                   overlap_table_finish(&side->table)) ||
+                                  fail_memory(error));
 }
 
 static bool load_side(void *argument, size_t index, struct error *error) {
@@ -66,12 +66,13 @@ static bool load_side(void *argument, size_t index, struct error *error) {
     const struct overlap_request *request = comparer->request;
     bool is_test = index == TEST;
     struct side side = {0}; // apart from the other thread's, with which it would share a cache line
-    struct reader reader = {0};
+    struct instr_reader reader = {0};
     bool ok =
-        reader_open(&reader, is_test ? request->test : request->base,
-                    &(struct reader_options){.pool = comparer->pool, .is_for_sums = true}, error) &&
+        instr_reader_open(
+            &reader, is_test ? request->test : request->base,
+            &(struct instr_reader_options){.pool = comparer->pool, .is_for_sums = true}, error) &&
         read_records(request, &reader, is_test, &side, error);
-    reader_free(&reader);
+    instr_reader_free(&reader);
     comparer->sides[index] = side;
     if (!ok)
         error_prefix(error, is_test ? request->test_path : request->base_path);
@@ -145,21 +146,21 @@ static void count_unshared(struct overlap *result, bool is_unique, const uint64_
 
 static void compare_record(struct comparer *comparer, const struct record *test,
                            struct overlap *result) {
-    struct ledger *ledger = &comparer->sides[BASE].ledger;
+    struct overlap_table *table = &comparer->sides[BASE].table;
     uint64_t sums[MEASURES] = {0};
     add_sums(sums, test);
     uint32_t id;
-    enum ledger_match match = ledger_find(ledger, test->function, &id);
+    enum overlap_match match = overlap_table_find(table, test->function, &id);
     bool ran = sums[MEASURE_EDGES];
     // For a function that never ran, the name is enough.
-    if (match == LEDGER_LACKS_NAME || (ran && match == LEDGER_DIFFERS)) {
-        count_unshared(result, match == LEDGER_LACKS_NAME, sums);
+    if (match == TABLE_LACKS_NAME || (ran && match == TABLE_DIFFERS)) {
+        count_unshared(result, match == TABLE_LACKS_NAME, sums);
         return;
     }
     result->shared++;
     if (!ran)
         return;
-    struct record base = ledger_record(ledger, id);
+    struct record base = overlap_table_record(table, id);
     add_overlap(result->measures, &base, test);
     if (test->function->name)
         report(comparer->request, &base, test, sums);
@@ -169,8 +170,8 @@ static void compare(struct comparer *comparer, struct overlap *result) {
     const struct side *test = &comparer->sides[TEST];
     *result = (struct overlap){0};
     set_sums(result->measures, comparer->sides[BASE].sums, test->sums);
-    for (size_t id = 0; id < test->ledger.entries.count; id++) {
-        struct record record = ledger_record(&test->ledger, id);
+    for (size_t id = 0; id < test->table.entries.count; id++) {
+        struct record record = overlap_table_record(&test->table, id);
         bool is_chosen = is_of_chosen_pass(comparer->request, test, record.function);
         if (is_chosen || comparer->request->includes_other_pass) {
             result->of_other_pass += !is_chosen;
@@ -186,6 +187,6 @@ bool overlap_measure(const struct overlap_request *request, struct pool *pool,
     if (ok)
         compare(&comparer, result);
     for (size_t side = 0; side < SIDES; side++)
-        ledger_free(&comparer.sides[side].ledger);
+        overlap_table_free(&comparer.sides[side].table);
     return ok;
 }

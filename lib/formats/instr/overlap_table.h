@@ -8,15 +8,15 @@
 #include "base/table.h"
 #include "formats/instr/payload.h"
 
-struct ledger_entry {
+struct overlap_entry {
     struct function function; // `name_hash` is the digest, and `name` is NULL unless it was kept
     size_t first_count;
     uint32_t first_site;
 };
 
-// All zeros is an empty ledger.
-struct ledger {
-    VEC(struct ledger_entry) entries;
+// All zeros is an empty table.
+struct overlap_table {
+    VEC(struct overlap_entry) entries;
     count_vec counts;
     value_vec values;
     uint32_t sites;
@@ -28,20 +28,22 @@ struct ledger {
 
 // These are called in this order, and return false if there is no memory.
 // Pseudo counts are labels, and are kept as zeros.
-bool ledger_add(struct ledger *ledger, const struct record *record, bool keeps_name);
-// Only needed for ledger_find. A function that came again, as it may in a raw file, is added up.
-bool ledger_index(struct ledger *ledger);
-bool ledger_finish(struct ledger *ledger);
-void ledger_free(struct ledger *ledger);
+bool overlap_table_add(struct overlap_table *table, const struct record *record, bool keeps_name);
+// Only needed for overlap_table_find. A function that came again, as it may in a raw file, is added
+// up.
+bool overlap_table_index(struct overlap_table *table);
+bool overlap_table_finish(struct overlap_table *table);
+void overlap_table_free(struct overlap_table *table);
 
 // Each site is in order of value, and its unknown targets in order of descending count.
-struct record ledger_record(const struct ledger *ledger, size_t id);
+struct record overlap_table_record(const struct overlap_table *table, size_t id);
 
-enum ledger_match {
-    LEDGER_LACKS_NAME,
-    LEDGER_DIFFERS, // in hash, or in the number of counters or sites
-    LEDGER_MATCHES,
+enum overlap_match {
+    TABLE_LACKS_NAME,
+    TABLE_DIFFERS, // in hash, or in the number of counters or sites
+    TABLE_MATCHES,
 };
 
-// `key` is the function of another ledger's record. A match sets `id`.
-enum ledger_match ledger_find(struct ledger *ledger, const struct function *key, uint32_t *id);
+// `key` is the function of another table's record. A match sets `id`.
+enum overlap_match overlap_table_find(struct overlap_table *table, const struct function *key,
+                                      uint32_t *id);

@@ -12,7 +12,7 @@ struct survey {
 };
 
 struct finisher {
-    struct profile *profile;
+    struct instr_profile *profile;
     struct sparseness sparseness;
     const uint32_t *first_inputs;
     uint32_t *names;
@@ -20,7 +20,7 @@ struct finisher {
 };
 
 // A counting sort. Afterwards each site's values lie between its start and the next site's.
-static bool group_values(struct profile *profile, value_vec *values, size_t sites) {
+static bool group_values(struct instr_profile *profile, value_vec *values, size_t sites) {
     uint32_t *starts = profile->value_starts = array_allocate_zeroed(sites + 2, sizeof *starts);
     profile->value_counts = array_allocate(sites, sizeof *profile->value_counts);
     value_vec grouped = {0};
@@ -37,7 +37,8 @@ static bool group_values(struct profile *profile, value_vec *values, size_t site
     return true;
 }
 
-static void settle_values(struct profile *profile, const struct slot *slot, bool *overflowed) {
+static void settle_values(struct instr_profile *profile, const struct slot *slot,
+                          bool *overflowed) {
     const uint32_t *starts = profile->value_starts + slot->starts[SPACE_SITES];
     struct value *values = profile->totals->values.items;
     size_t end = starts[0];
@@ -53,7 +54,8 @@ static void settle_values(struct profile *profile, const struct slot *slot, bool
 }
 
 // Applies the limits to a record, and says whether anything in it ran.
-static bool settle_record(struct profile *profile, const struct slot *slot, bool *overflowed) {
+static bool settle_record(struct instr_profile *profile, const struct slot *slot,
+                          bool *overflowed) {
     const struct shape *shape = &slot->function.shape;
     struct record record = payload_record(profile->totals, &slot->function, slot->starts);
     uint64_t *counts = (uint64_t *)record.counts;
@@ -69,7 +71,7 @@ static bool settle_record(struct profile *profile, const struct slot *slot, bool
 }
 
 // Records ascend by hash, so one walk along the short ones serves each run of long ones.
-static bool has_twin_digests(const struct profile *profile, uint32_t first) {
+static bool has_twin_digests(const struct instr_profile *profile, uint32_t first) {
     const struct slot *slots = profile->slots;
     uint32_t twin = first;
     uint64_t last = 0;
@@ -89,7 +91,8 @@ static bool has_twin_digests(const struct profile *profile, uint32_t first) {
 }
 
 // Says whether any record of the name ran.
-static bool settle_name(struct profile *profile, uint32_t first, struct survey *survey, bool *ok) {
+static bool settle_name(struct instr_profile *profile, uint32_t first, struct survey *survey,
+                        bool *ok) {
     bool ran = false;
     NAME_RECORDS_FOR (id, profile, first) {
         const struct slot *slot = &profile->slots[id];
@@ -113,7 +116,7 @@ static bool is_spared(const struct finisher *finisher, uint32_t first) {
 
 static bool settle_names(void *argument, size_t task, struct error *error) {
     struct finisher *finisher = argument;
-    struct profile *profile = finisher->profile;
+    struct instr_profile *profile = finisher->profile;
     struct survey survey = {0};
     bool ok = true;
     size_t start = task * NAMES_PER_TASK;
@@ -133,9 +136,9 @@ static bool settle_names(void *argument, size_t task, struct error *error) {
     return ok || fail_memory(error);
 }
 
-static void gather_surveys(struct finisher *finisher, const struct sums *sums,
-                           struct remarks *remarks) {
-    struct profile *profile = finisher->profile;
+static void gather_surveys(struct finisher *finisher, const struct instr_sums *sums,
+                           struct diagnostics *diagnostics) {
+    struct instr_profile *profile = finisher->profile;
     size_t kept = 0;
     for (size_t task = 0; task < name_tasks(profile->name_count); task++) {
         struct survey *survey = &finisher->surveys[task];
@@ -146,22 +149,22 @@ static void gather_surveys(struct finisher *finisher, const struct sums *sums,
         profile->has_vtable_sites |= survey->has_vtable_sites;
         digest_tally_absorb(&profile->digests, &survey->digests);
         VEC_FOR (id, &survey->overflowed)
-            remarks_add_finding(remarks,
-                                (struct finding){function_name(&profile->slots[*id].function),
-                                                 FINDING_OVERFLOW, sums->first_inputs.items[*id]});
+            diagnostics_add_finding(
+                diagnostics, (struct finding){function_name(&profile->slots[*id].function),
+                                              FINDING_OVERFLOW, sums->first_inputs.items[*id]});
         vec_free(&survey->overflowed);
     }
     profile->name_count = kept;
 }
 
-bool profile_finish(struct profile *profile, struct catalog *catalog, struct context *context,
-                    struct sparseness sparseness, struct pool *pool, struct remarks *remarks,
-                    struct error *error) {
-    struct sums *sums = &context->sums;
+bool instr_profile_finish(struct instr_profile *profile, struct catalog *catalog,
+                          struct instr_context *context, struct sparseness sparseness,
+                          struct pool *pool, struct diagnostics *diagnostics, struct error *error) {
+    struct instr_sums *sums = &context->sums;
     table_free(&catalog->index);
     table_free(&sums->value_index);
     traces_finish(&context->traces, &context->trace_limits);
-    if (!sums_cover(sums, catalog) || !conflicts_resolve(catalog, sums, remarks) ||
+    if (!instr_sums_cover(sums, catalog) || !conflicts_resolve(catalog, sums, diagnostics) ||
         !group_values(profile, &sums->totals.values, catalog->sizes[SPACE_SITES]))
         return fail_memory(error);
     profile->slots = catalog->slots.items;
@@ -169,7 +172,7 @@ bool profile_finish(struct profile *profile, struct catalog *catalog, struct con
     profile->name_count = catalog->names.count;
     profile->next_of_name = catalog->next_of_name.items;
     profile->totals = &sums->totals;
-    profile->binary_ids = &context->binary_ids;
+    profile->build_ids = &context->build_ids;
     profile->vtable_names = &context->vtable_names;
     profile->traces = &context->traces;
 
@@ -179,13 +182,13 @@ bool profile_finish(struct profile *profile, struct catalog *catalog, struct con
     if (!finisher.surveys)
         return fail_memory(error);
     bool ok = pool_run(pool, tasks, settle_names, &finisher, error);
-    gather_surveys(&finisher, sums, remarks);
+    gather_surveys(&finisher, sums, diagnostics);
     free(finisher.surveys);
     return ok;
 }
 
-void profile_free(struct profile *profile) {
+void instr_profile_free(struct instr_profile *profile) {
     free(profile->value_starts);
     free(profile->value_counts);
-    *profile = (struct profile){0};
+    *profile = (struct instr_profile){0};
 }

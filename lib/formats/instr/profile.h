@@ -6,7 +6,7 @@
 #include "profile/diagnostics.h"
 
 // It borrows from the catalog and the context that it was made of, and ends with them.
-struct profile {
+struct instr_profile {
     uint64_t flags;
     const struct slot *slots;
     // The first record of each name, in no particular order. Its others follow through
@@ -15,7 +15,7 @@ struct profile {
     size_t name_count;
     const struct payload *totals;
     uint32_t *value_starts, *value_counts; // in totals->values, by a function's first site
-    const struct strset *binary_ids, *vtable_names;
+    const struct strset *build_ids, *vtable_names;
     const struct traces *traces;
 
     struct digest_tally digests; // also of the records that are left out as sparse
@@ -30,12 +30,12 @@ struct sparseness {
 
 // Settles everything that depends on all inputs together. It rearranges the catalog and the
 // context, which can take no more inputs. Free the profile whatever the result.
-bool profile_finish(struct profile *profile, struct catalog *catalog, struct context *context,
-                    struct sparseness sparseness, struct pool *pool, struct remarks *remarks,
-                    struct error *error);
-void profile_free(struct profile *profile);
+bool instr_profile_finish(struct instr_profile *profile, struct catalog *catalog,
+                          struct instr_context *context, struct sparseness sparseness,
+                          struct pool *pool, struct diagnostics *diagnostics, struct error *error);
+void instr_profile_free(struct instr_profile *profile);
 
-static inline struct record profile_record(const struct profile *profile, uint32_t id) {
+static inline struct record instr_profile_record(const struct instr_profile *profile, uint32_t id) {
     const struct slot *slot = &profile->slots[id];
     struct record record = payload_record(profile->totals, &slot->function, slot->starts);
     uint32_t site = record.first_site;
@@ -48,13 +48,13 @@ static inline struct record profile_record(const struct profile *profile, uint32
 }
 
 // For visiting records out of order: the first some steps before the second.
-PREFETCHER profile_prefetch_slot(const struct profile *profile, uint32_t id) {
+PREFETCHER instr_profile_prefetch_slot(const struct instr_profile *profile, uint32_t id) {
     __builtin_prefetch(&profile->slots[id]);
     __builtin_prefetch(&profile->slots[id].starts[SPACES - 1]);
     __builtin_prefetch(&profile->next_of_name[id]);
 }
 
-PREFETCHER profile_prefetch_content(const struct profile *profile, uint32_t id) {
+PREFETCHER instr_profile_prefetch_content(const struct instr_profile *profile, uint32_t id) {
     const struct slot *slot = &profile->slots[id];
     for (size_t line = 0; line < 4; line++)
         __builtin_prefetch(slot->function.name + MIN(64 * line, slot->function.name_size));

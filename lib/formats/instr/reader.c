@@ -3,7 +3,7 @@
 #include "formats/instr/error_texts.h"
 
 static bool choose_format(struct source *source, enum format format,
-                          const struct reader_format **chosen, struct error *error) {
+                          const struct instr_reader_format **chosen, struct error *error) {
     *chosen = format == FORMAT_RAW       ? &raw_format
               : format == FORMAT_INDEXED ? &indexed_format
                                          : &text_format;
@@ -17,17 +17,17 @@ static bool choose_format(struct source *source, enum format format,
     return true;
 }
 
-static void free_state(struct reader *reader) {
+static void free_state(struct instr_reader *reader) {
     if (reader->state && reader->format->free_state)
         reader->format->free_state(reader);
     free(reader->state);
     reader->state = NULL;
 }
 
-bool reader_open(struct reader *reader, struct source *source, const struct reader_options *options,
-                 struct error *error) {
+bool instr_reader_open(struct instr_reader *reader, struct source *source,
+                       const struct instr_reader_options *options, struct error *error) {
     reader->facts = (struct input_facts){0};
-    const struct reader_format *format;
+    const struct instr_reader_format *format;
     if (!source_format(source, &reader->facts.format, error) ||
         !choose_format(source, reader->facts.format, &format, error))
         return false;
@@ -45,21 +45,22 @@ bool reader_open(struct reader *reader, struct source *source, const struct read
     reader->batch = (struct batch){0};
     reader->next_function = 0;
     buffer_clear(&reader->vtable_names);
-    buffer_clear(&reader->binary_ids);
+    buffer_clear(&reader->build_ids);
     traces_clear(&reader->traces);
     return format->open(reader, error);
 }
 
-void reader_free(struct reader *reader) {
+void instr_reader_free(struct instr_reader *reader) {
     free_state(reader);
     buffer_free(&reader->vtable_names);
-    buffer_free(&reader->binary_ids);
+    buffer_free(&reader->build_ids);
     traces_free(&reader->traces);
     vec_free(&reader->functions);
     payload_free(&reader->payload);
 }
 
-bool reader_note_header(struct reader *reader, uint64_t version_word, struct error *error) {
+bool instr_reader_note_header(struct instr_reader *reader, uint64_t version_word,
+                              struct error *error) {
     reader->version_word = version_word;
     reader->facts.version = (uint32_t)version_word;
     reader->facts.flags = reader->facts.common_flags = version_word & FLAGS_CARRIED;
@@ -67,8 +68,8 @@ bool reader_note_header(struct reader *reader, uint64_t version_word, struct err
            fail(error, ERROR_UNSUPPORTED, "it holds MemProf data, which is not supported");
 }
 
-enum read_result reader_next_batch(struct reader *reader, struct batch *batch,
-                                   struct payload *payload, struct error *error) {
+enum read_result instr_reader_next_batch(struct instr_reader *reader, struct batch *batch,
+                                         struct payload *payload, struct error *error) {
     size_t bitmap_bytes = payload->bitmaps.count;
     reader->functions.count = 0;
     *batch = (struct batch){0};
@@ -86,17 +87,18 @@ enum read_result reader_next_batch(struct reader *reader, struct batch *batch,
     reader->stats.records += batch->count;
     reader->facts.has_records |= batch->count > 0;
     reader->facts.has_bitmaps |= payload->bitmaps.count > bitmap_bytes;
-    reader->facts.binary_ids = buffer_str(&reader->binary_ids);
+    reader->facts.build_ids = buffer_str(&reader->build_ids);
     return result;
 }
 
-enum read_result reader_next(struct reader *reader, struct record *record, struct error *error) {
+enum read_result instr_reader_next(struct instr_reader *reader, struct record *record,
+                                   struct error *error) {
     struct payload *payload = &reader->payload;
     while (reader->next_function == reader->batch.count) {
         payload_clear(payload);
         reader->next_function = reader->next_value = 0;
         memset(reader->next_starts, 0, sizeof reader->next_starts);
-        enum read_result result = reader_next_batch(reader, &reader->batch, payload, error);
+        enum read_result result = instr_reader_next_batch(reader, &reader->batch, payload, error);
         if (result != READ_MORE)
             return result;
     }

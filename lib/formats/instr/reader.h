@@ -24,18 +24,18 @@ struct batch {
 
 // Three sorts of thing share the cache. Their keys differ, so that no file can be made to fetch one
 // as another.
-enum cached_sort { CACHED_LAYOUT, CACHED_NAME_BLOCK, CACHED_STRETCH };
+enum cached_sort { CACHED_LAYOUT, CACHED_NAME_BLOCK, CACHED_SPAN };
 
 static inline uint64_t cache_key(uint64_t hash, enum cached_sort sort) {
     return (hash & ~UINT64_C(3)) | sort;
 }
 
-// Places the functions of a layout or stretch, once for all the files that share it.
+// Places the functions of a layout or span, once for all the files that share it.
 typedef bool layout_binder(void *argument, const struct batch *batch, run_vec *runs,
                            struct error *error);
 
 // All zeros is a valid choice.
-struct reader_options {
+struct instr_reader_options {
     struct pool *pool;
     struct correlator *correlator; // has the functions of profiles that hold only counters
     bool skips_correlated;         // without a correlator, pass over their counters and do not fail
@@ -55,7 +55,7 @@ struct wild_counter {
     size_t index; // in the payload
 };
 
-struct reader {
+struct instr_reader {
     // The format, version and flags are known after opening, and the rest at the end.
     struct input_facts facts;
     uint64_t version_word;      // the version with all flag bits, as the file has it
@@ -66,11 +66,11 @@ struct reader {
     struct wild_counter wild;
 
     // For the formats.
-    const struct reader_format *format;
+    const struct instr_reader_format *format;
     void *state;
     struct source *source;
-    struct reader_options options;
-    struct buffer binary_ids;
+    struct instr_reader_options options;
+    struct buffer build_ids;
     VEC(struct function) functions;
 
     // The record cursor.
@@ -84,27 +84,29 @@ enum { NAME_SEPARATOR = 1 };
 
 // All zeros is a closed reader. It can be opened again, on any source, and reuses its memory; free
 // it once at the end, whatever happened. An empty source has no records. No error names the file.
-bool reader_open(struct reader *reader, struct source *source, const struct reader_options *options,
-                 struct error *error);
-void reader_free(struct reader *reader);
+bool instr_reader_open(struct instr_reader *reader, struct source *source,
+                       const struct instr_reader_options *options, struct error *error);
+void instr_reader_free(struct instr_reader *reader);
 
 // Gives one record, which lasts until the next call. A text profile's have no `name_hash`.
-enum read_result reader_next(struct reader *reader, struct record *record, struct error *error);
+enum read_result instr_reader_next(struct instr_reader *reader, struct record *record,
+                                   struct error *error);
 
 // Or gives some functions, perhaps none, and appends their numbers to `payload`.
-enum read_result reader_next_batch(struct reader *reader, struct batch *batch,
-                                   struct payload *payload, struct error *error);
+enum read_result instr_reader_next_batch(struct instr_reader *reader, struct batch *batch,
+                                         struct payload *payload, struct error *error);
 
 // What each format implements.
-struct reader_format {
+struct instr_reader_format {
     size_t state_size; // the state starts as zeros, and is kept from one file to the next
-    bool (*open)(struct reader *reader, struct error *error);
-    enum read_result (*read)(struct reader *reader, struct batch *batch, struct payload *payload,
-                             struct error *error);
-    void (*free_state)(struct reader *reader); // may be NULL
+    bool (*open)(struct instr_reader *reader, struct error *error);
+    enum read_result (*read)(struct instr_reader *reader, struct batch *batch,
+                             struct payload *payload, struct error *error);
+    void (*free_state)(struct instr_reader *reader); // may be NULL
 };
 
-extern const struct reader_format raw_format, indexed_format, text_format;
+extern const struct instr_reader_format raw_format, indexed_format, text_format;
 
 // Sets the version and flags from a binary header's word. Refuses MemProf.
-bool reader_note_header(struct reader *reader, uint64_t version_word, struct error *error);
+bool instr_reader_note_header(struct instr_reader *reader, uint64_t version_word,
+                              struct error *error);

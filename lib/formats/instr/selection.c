@@ -5,13 +5,13 @@
 
 struct sifter {
     const struct catalog *catalog;
-    struct sums *sums;
+    struct instr_sums *sums;
     const struct name_patterns *patterns;
     bool *is_dropped; // by site
     atomic_size_t names, dropped_names;
 };
 
-static bool is_fed(const struct sums *sums, uint32_t id) {
+static bool is_fed(const struct instr_sums *sums, uint32_t id) {
     return id < sums->first_inputs.count && sums->first_inputs.items[id] != NO_INPUT;
 }
 
@@ -53,8 +53,8 @@ static bool filter_names(void *argument, size_t task, struct error *error) {
     return !filter.failed || fail_memory(error);
 }
 
-bool selection_filter(struct context *context, const struct name_patterns *patterns,
-                      struct pool *pool, struct remarks *remarks, struct error *error) {
+bool selection_filter(struct instr_context *context, const struct name_patterns *patterns,
+                      struct pool *pool, struct diagnostics *diagnostics, struct error *error) {
     if (!name_patterns_given(patterns))
         return true;
     const struct catalog *catalog = context->stage.setup->catalog;
@@ -62,13 +62,13 @@ bool selection_filter(struct context *context, const struct name_patterns *patte
                             .is_dropped = array_allocate_zeroed(catalog->sizes[SPACE_SITES], 1)};
     bool ok = (sifter.is_dropped || fail_memory(error)) &&
               pool_run(pool, name_tasks(catalog->names.count), filter_names, &sifter, error) &&
-              (sums_drop_values(sifter.sums, sifter.is_dropped) || fail_memory(error));
-    remarks_add_filtered(remarks, sifter.dropped_names, sifter.names);
+              (instr_sums_drop_values(sifter.sums, sifter.is_dropped) || fail_memory(error));
+    diagnostics_add_filtered(diagnostics, sifter.dropped_names, sifter.names);
     free(sifter.is_dropped);
     return ok;
 }
 
-bool selection_forget_nameless(struct context *context, const struct context *old) {
+bool selection_forget_nameless(struct instr_context *context, const struct instr_context *old) {
     const struct catalog *catalog = context->stage.setup->catalog;
     struct symbols symbols = {0};
     bool *holds_sizes = array_allocate_zeroed(catalog->sizes[SPACE_SITES], 1);
@@ -88,5 +88,5 @@ bool selection_forget_nameless(struct context *context, const struct context *ol
             value_init(value, VALUE_CALL_TARGET, value->site, 0, value->count);
     free(holds_sizes);
     symbols_free(&symbols);
-    return ok && sums_rank_values_again(&context->sums);
+    return ok && instr_sums_rank_values_again(&context->sums);
 }

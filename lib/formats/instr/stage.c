@@ -7,7 +7,7 @@
 // Layouts may take this many times the memory of the functions that they describe.
 enum { LAYOUT_BUDGET_FACTOR = 2 };
 
-static bool wrong_name_hash(const struct stage *stage, const struct function *function,
+static bool wrong_name_hash(const struct instr_stage *stage, const struct function *function,
                             struct error *error) {
     const struct source *source = stage->reader.source;
     return fail_at_offset(error,
@@ -15,7 +15,7 @@ static bool wrong_name_hash(const struct stage *stage, const struct function *fu
                           MALFORMED "a function's name does not match its hash");
 }
 
-static bool rename_functions(struct stage *stage, struct batch *batch, struct error *error) {
+static bool rename_functions(struct instr_stage *stage, struct batch *batch, struct error *error) {
     stage->renamed.count = 0;
     if (!vec_append(&stage->renamed, batch->functions, batch->count))
         return fail_memory(error);
@@ -36,7 +36,7 @@ static bool rename_functions(struct stage *stage, struct batch *batch, struct er
 }
 
 // Call targets, vtables and traces hold names as hashes. No size of a memory operation equals one.
-static void rename_references(struct stage *stage) {
+static void rename_references(struct instr_stage *stage) {
     const struct remapping *remapping = stage->setup->remapping;
     VEC_FOR (value, &stage->payload.values)
         value->value = remapping_of_hash(remapping, value->value);
@@ -45,7 +45,8 @@ static void rename_references(struct stage *stage) {
             trace->name_hashes[i] = remapping_of_hash(remapping, trace->name_hashes[i]);
 }
 
-static bool place(struct stage *stage, struct batch batch, run_vec *runs, struct error *error) {
+static bool place(struct instr_stage *stage, struct batch batch, run_vec *runs,
+                  struct error *error) {
     if (stage->setup->remapping && !rename_functions(stage, &batch, error))
         return false;
     if (catalog_place(stage->setup->catalog, &stage->placer, batch.functions, batch.count,
@@ -56,7 +57,7 @@ static bool place(struct stage *stage, struct batch batch, run_vec *runs, struct
 
 static bool bind_layout(void *argument, const struct batch *batch, run_vec *runs,
                         struct error *error) {
-    struct stage *stage = argument;
+    struct instr_stage *stage = argument;
     bool ok = place(stage, *batch, runs, error);
     cache_raise_budget(stage->setup->cache,
                        LAYOUT_BUDGET_FACTOR * catalog_bytes(stage->setup->catalog));
@@ -69,24 +70,24 @@ static bool bind_layout(void *argument, const struct batch *batch, run_vec *runs
     return ok;
 }
 
-bool stage_read(struct stage *stage, struct source *source, struct error *error) {
-    const struct stage_setup *setup = stage->setup;
-    struct reader_options options = {.pool = setup->pool,
-                                     .correlator = setup->correlator,
-                                     .is_for_sums = true,
-                                     .cache = setup->cache,
-                                     .bind = bind_layout,
-                                     .bind_argument = stage};
+bool instr_stage_read(struct instr_stage *stage, struct source *source, struct error *error) {
+    const struct instr_stage_setup *setup = stage->setup;
+    struct instr_reader_options options = {.pool = setup->pool,
+                                           .correlator = setup->correlator,
+                                           .is_for_sums = true,
+                                           .cache = setup->cache,
+                                           .bind = bind_layout,
+                                           .bind_argument = stage};
     stage->runs.count = 0;
     stage->placer.expected = 0;
     stage->placer.exclusive_nanoseconds = 0;
     payload_clear(&stage->payload);
-    if (!reader_open(&stage->reader, source, &options, error))
+    if (!instr_reader_open(&stage->reader, source, &options, error))
         return false;
     stage->placer.stated = (size_t)MIN(stage->reader.stated_functions, INT32_MAX);
     struct batch batch;
     enum read_result result;
-    while ((result = reader_next_batch(&stage->reader, &batch, &stage->payload, error)) ==
+    while ((result = instr_reader_next_batch(&stage->reader, &batch, &stage->payload, error)) ==
            READ_MORE) {
         if (!batch.runs && !place(stage, batch, &stage->runs, error))
             return false;
@@ -101,8 +102,8 @@ bool stage_read(struct stage *stage, struct source *source, struct error *error)
     return !stage->reader.wild.count || wild_counters_drop(stage, error);
 }
 
-void stage_free(struct stage *stage) {
-    reader_free(&stage->reader);
+void instr_stage_free(struct instr_stage *stage) {
+    instr_reader_free(&stage->reader);
     vec_free(&stage->runs);
     payload_free(&stage->payload);
     placer_free(&stage->placer, stage->setup->catalog);

@@ -6,7 +6,7 @@
 #include "profile/remapping.h"
 
 // What the stages of all threads share.
-struct stage_setup {
+struct instr_stage_setup {
     struct catalog *catalog;
     struct cache *cache;
     struct pool *pool;
@@ -15,9 +15,9 @@ struct stage_setup {
 };
 
 // All zeros to start with, but for `setup`. It serves one input after another.
-struct stage {
-    const struct stage_setup *setup;
-    struct reader reader; // has the input's facts, traces and vtable names
+struct instr_stage {
+    const struct instr_stage_setup *setup;
+    struct instr_reader reader; // has the input's facts, traces and vtable names
     run_vec runs;
     struct payload payload; // in the order of the runs
     struct placer placer;
@@ -25,5 +25,5 @@ struct stage {
     struct buffer flaw; // what the facts point to
 };
 
-bool stage_read(struct stage *stage, struct source *source, struct error *error);
-void stage_free(struct stage *stage);
+bool instr_stage_read(struct instr_stage *stage, struct source *source, struct error *error);
+void instr_stage_free(struct instr_stage *stage);

@@ -5,14 +5,14 @@
 #include "profile/histogram.h"
 
 // All zeros is an empty summary. Free its histogram at the end.
-struct summary {
+struct instr_summary {
     uint64_t functions, counters;
     uint64_t max_first_count, max_other_count;
     uint64_t total; // modulo 2^64
     struct histogram histogram;
 };
 
-static inline void summary_add(struct summary *summary, const struct record *record) {
+static inline void instr_summary_add(struct instr_summary *summary, const struct record *record) {
     const struct shape *shape = &record->function->shape;
     if (shape->is_pseudo)
         return;
@@ -31,7 +31,8 @@ static inline void summary_add(struct summary *summary, const struct record *rec
     summary->total += total;
 }
 
-static inline void summary_absorb(struct summary *into, const struct summary *from) {
+static inline void instr_summary_absorb(struct instr_summary *into,
+                                        const struct instr_summary *from) {
     into->functions += from->functions;
     into->counters += from->counters;
     into->max_first_count = MAX(into->max_first_count, from->max_first_count);
@@ -42,8 +43,8 @@ static inline void summary_absorb(struct summary *into, const struct summary *fr
 
 // Gives a row for each of the ascending cutoffs, for the caller to free; NULL if there is no
 // memory.
-static inline struct cutoff_row *summary_cut(struct summary *summary, const uint32_t *cutoffs,
-                                             size_t count) {
+static inline struct cutoff_row *instr_summary_cut(struct instr_summary *summary,
+                                                   const uint32_t *cutoffs, size_t count) {
     struct cutoff_row *rows = array_allocate(count, sizeof *rows);
     if (rows && histogram_cut(&summary->histogram, summary->total, cutoffs, count, rows))
         return rows;

@@ -9,14 +9,14 @@
       (memset((vec)->items + (vec)->count, fill, ((size) - (vec)->count) * sizeof *(vec)->items), \
        (vec)->count = (size), true)))
 
-static bool grow(struct sums *sums, size_t slots, const uint32_t ends[SPACES]) {
+static bool grow(struct instr_sums *sums, size_t slots, const uint32_t ends[SPACES]) {
     return extend(&sums->first_inputs, slots, 0xff) &&
            extend(&sums->totals.counts, ends[SPACE_COUNTS], 0) &&
            extend(&sums->totals.pseudo_counts, ends[SPACE_PSEUDO_COUNTS], 0) &&
            extend(&sums->totals.bitmaps, ends[SPACE_BITMAPS], 0);
 }
 
-bool sums_cover(struct sums *sums, const struct catalog *catalog) {
+bool instr_sums_cover(struct instr_sums *sums, const struct catalog *catalog) {
     return grow(sums, catalog->slots.count, catalog->sizes);
 }
 
@@ -31,7 +31,7 @@ SIMD_BODY void add_counts(uint64_t *restrict to, const uint64_t *restrict from, 
 }
 
 // The one place where counts and bitmaps are added up. NO_INPUT leaves `first_inputs` as they are.
-SIMD_BODY void add_runs_body(struct sums *sums, const struct run *runs, size_t run_count,
+SIMD_BODY void add_runs_body(struct instr_sums *sums, const struct run *runs, size_t run_count,
                              const struct payload *from, uint64_t weight, uint32_t input) {
     const struct payload *to = &sums->totals;
     uint64_t largest_factor = UINT64_MAX / weight;
@@ -59,7 +59,7 @@ SIMD_BODY void add_runs_body(struct sums *sums, const struct run *runs, size_t r
 }
 
 SIMD_DISPATCH(static, void, add_runs,
-              (struct sums * sums, const struct run *runs, size_t run_count,
+              (struct instr_sums * sums, const struct run *runs, size_t run_count,
                const struct payload *from, uint64_t weight, uint32_t input),
               (sums, runs, run_count, from, weight, input))
 
@@ -68,7 +68,7 @@ static inline uint64_t value_hash(const struct value *value) {
 }
 
 // The sites are in the catalog's numbering.
-static bool add_values(struct sums *sums, const value_vec *from, uint64_t weight) {
+static bool add_values(struct instr_sums *sums, const value_vec *from, uint64_t weight) {
     enum { PREFETCH_DISTANCE = 16 };
     value_vec *totals = &sums->totals.values;
     if (!table_reserve(&sums->value_index, from->count) || !vec_reserve(totals, from->count))
@@ -149,29 +149,29 @@ struct reach reach_of(const run_vec *runs) {
     return reach;
 }
 
-bool sums_add_numbers(struct sums *sums, const run_vec *runs, const struct reach *reach,
-                      const struct payload *payload, uint64_t weight, uint32_t input) {
+bool instr_sums_add_numbers(struct instr_sums *sums, const run_vec *runs, const struct reach *reach,
+                            const struct payload *payload, uint64_t weight, uint32_t input) {
     if (!grow(sums, reach->end_slot, reach->ends))
         return false;
     add_runs(sums, runs->items, runs->count, payload, weight, input);
     return true;
 }
 
-bool sums_add_values(struct sums *sums, const run_vec *runs, struct payload *payload,
-                     uint64_t weight) {
+bool instr_sums_add_values(struct instr_sums *sums, const run_vec *runs, struct payload *payload,
+                           uint64_t weight) {
     renumber_values(&payload->values, runs->items);
     return add_values(sums, &payload->values, weight);
 }
 
 // Leaves the sums without values.
-static value_vec remove_values(struct sums *sums) {
+static value_vec remove_values(struct instr_sums *sums) {
     value_vec values = sums->totals.values;
     sums->totals.values = (value_vec){0};
     table_free(&sums->value_index);
     return values;
 }
 
-static bool add_and_free(struct sums *sums, value_vec values) {
+static bool add_and_free(struct instr_sums *sums, value_vec values) {
     bool ok = add_values(sums, &values, 1);
     vec_free(&values);
     return ok;
@@ -186,7 +186,7 @@ static bool add_and_free(struct sums *sums, value_vec values) {
 
 // Both add the smaller to the larger, which then need not grow.
 
-void sums_take_numbers(struct sums *into, struct sums *from) {
+void instr_sums_take_numbers(struct instr_sums *into, struct instr_sums *from) {
     struct payload *totals = &from->totals;
     if (into->first_inputs.count < from->first_inputs.count) {
         swap(into->first_inputs, from->first_inputs);
@@ -207,7 +207,7 @@ void sums_take_numbers(struct sums *into, struct sums *from) {
     vec_free(&totals->bitmaps);
 }
 
-bool sums_take_values(struct sums *into, struct sums *from) {
+bool instr_sums_take_values(struct instr_sums *into, struct instr_sums *from) {
     if (into->totals.values.count < from->totals.values.count) {
         swap(into->totals.values, from->totals.values);
         swap(into->value_index, from->value_index);
@@ -215,7 +215,7 @@ bool sums_take_values(struct sums *into, struct sums *from) {
     return add_and_free(into, remove_values(from));
 }
 
-bool sums_drop_values(struct sums *sums, const bool *is_dropped) {
+bool instr_sums_drop_values(struct instr_sums *sums, const bool *is_dropped) {
     value_vec values = remove_values(sums);
     size_t kept = 0;
     VEC_FOR (value, &values)
@@ -229,7 +229,7 @@ static int compare_sites(const void *a, const void *b) {
     return COMPARE(((const struct value *)a)->site, ((const struct value *)b)->site);
 }
 
-bool sums_rank_values_again(struct sums *sums) {
+bool instr_sums_rank_values_again(struct instr_sums *sums) {
     value_vec values = remove_values(sums);
     vec_sort(&values, compare_sites);
     const struct value *ranked_until = values.items;
@@ -239,7 +239,7 @@ bool sums_rank_values_again(struct sums *sums) {
     return add_and_free(sums, values);
 }
 
-void sums_free(struct sums *sums) {
+void instr_sums_free(struct instr_sums *sums) {
     payload_free(&sums->totals);
     table_free(&sums->value_index);
     vec_free(&sums->first_inputs);

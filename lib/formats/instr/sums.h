@@ -8,7 +8,7 @@
 #include "profile/input.h"
 
 // All zeros is empty. The arrays reach only as far as something has been added.
-struct sums {
+struct instr_sums {
     struct payload totals;      // its values are in no order, and each is there once
     struct table value_index;   // over totals.values
     VEC(uint32_t) first_inputs; // by slot: the earliest input that fed it, or NO_INPUT
@@ -24,20 +24,20 @@ struct reach reach_of(const run_vec *runs);
 
 // These return false if there is no memory, and then leave the sums unfit for use. The numbers are
 // all but the values. Adding values uses those of the payload up, and taking leaves `from` without.
-bool sums_add_numbers(struct sums *sums, const run_vec *runs, const struct reach *reach,
-                      const struct payload *payload, uint64_t weight, uint32_t input);
-bool sums_add_values(struct sums *sums, const run_vec *runs, struct payload *payload,
-                     uint64_t weight);
-void sums_take_numbers(struct sums *into, struct sums *from);
-bool sums_take_values(struct sums *into, struct sums *from);
+bool instr_sums_add_numbers(struct instr_sums *sums, const run_vec *runs, const struct reach *reach,
+                            const struct payload *payload, uint64_t weight, uint32_t input);
+bool instr_sums_add_values(struct instr_sums *sums, const run_vec *runs, struct payload *payload,
+                           uint64_t weight);
+void instr_sums_take_numbers(struct instr_sums *into, struct instr_sums *from);
+bool instr_sums_take_values(struct instr_sums *into, struct instr_sums *from);
 // `is_dropped` is by site.
-bool sums_drop_values(struct sums *sums, const bool *is_dropped);
+bool instr_sums_drop_values(struct instr_sums *sums, const bool *is_dropped);
 // After all unknown targets, old and new, were set as a reader sets them.
-bool sums_rank_values_again(struct sums *sums);
+bool instr_sums_rank_values_again(struct instr_sums *sums);
 
 // Makes the arrays cover the whole catalog.
-bool sums_cover(struct sums *sums, const struct catalog *catalog);
-void sums_free(struct sums *sums);
+bool instr_sums_cover(struct instr_sums *sums, const struct catalog *catalog);
+void instr_sums_free(struct instr_sums *sums);
 
 // What tells apart the values of one site, together with their `unknown_rank`.
 static inline uint64_t value_identity(const struct value *value) {

@@ -32,10 +32,10 @@ bool symbols_add_set(struct symbols *symbols, const struct strset *names) {
     return ok;
 }
 
-static bool collect_names(struct reader *reader, struct strset *names, struct error *error) {
+static bool collect_names(struct instr_reader *reader, struct strset *names, struct error *error) {
     struct record record;
     enum read_result result;
-    while ((result = reader_next(reader, &record, error)) == READ_MORE)
+    while ((result = instr_reader_next(reader, &record, error)) == READ_MORE)
         if (!strset_add(names, function_name(record.function), NULL))
             return fail_memory(error);
     for (struct str rest = buffer_str(&reader->vtable_names); result == READ_END && rest.size;) {
@@ -46,7 +46,7 @@ static bool collect_names(struct reader *reader, struct strset *names, struct er
     return result == READ_END;
 }
 
-bool symbols_read(struct symbols *symbols, struct reader *reader, struct error *error) {
+bool symbols_read(struct symbols *symbols, struct instr_reader *reader, struct error *error) {
     return collect_names(reader, &symbols->names, error) &&
            (symbols_add_set(symbols, &symbols->names) || fail_memory(error));
 }
@@ -57,11 +57,12 @@ bool symbols_load(struct symbols *symbols, const struct source *source, struct p
         return true;
     symbols->is_loaded = true;
     struct source twin = source_twin(source);
-    struct reader reader = {0};
-    struct reader_options options = {
+    struct instr_reader reader = {0};
+    struct instr_reader_options options = {
         .pool = pool, .skips_correlated = true, .mentioned = &symbols->names};
-    bool ok = reader_open(&reader, &twin, &options, error) && symbols_read(symbols, &reader, error);
-    reader_free(&reader);
+    bool ok =
+        instr_reader_open(&reader, &twin, &options, error) && symbols_read(symbols, &reader, error);
+    instr_reader_free(&reader);
     source_free(&twin);
     return ok;
 }

@@ -25,7 +25,7 @@ bool symbols_add_set(struct symbols *symbols, const struct strset *names);
 bool symbols_load(struct symbols *symbols, const struct source *source, struct pool *pool,
                   struct error *error);
 // The same with an open reader, which then has the profile's traces.
-bool symbols_read(struct symbols *symbols, struct reader *reader, struct error *error);
+bool symbols_read(struct symbols *symbols, struct instr_reader *reader, struct error *error);
 void symbols_free(struct symbols *symbols);
 
 // Empty if no name has that hash.

@@ -1,11 +1,11 @@
 #include "formats/instr/totals.h"
 
-struct outliner {
-    const struct profile *profile;
-    struct outline *outline;
+struct totaller {
+    const struct instr_profile *profile;
+    struct function_totals *totals;
 };
 
-static void add_record(struct outline_function *function, const struct record *record) {
+static void add_record(struct function_total *function, const struct record *record) {
     const struct shape *shape = &record->function->shape;
     uint64_t digest = hash_word(function->digest, record->function->hash), any = 0;
     digest = hash_word(digest, hash_bytes(shape, sizeof *shape));
@@ -26,16 +26,16 @@ static void add_record(struct outline_function *function, const struct record *r
     function->is_covered |= any != 0;
 }
 
-static bool outline_names(void *argument, size_t task, struct error *error) {
+static bool spelled_names(void *argument, size_t task, struct error *error) {
     (void)error;
-    const struct outliner *outliner = argument;
-    const struct profile *profile = outliner->profile;
+    const struct totaller *totaller = argument;
+    const struct instr_profile *profile = totaller->profile;
     for (size_t i = task * NAMES_PER_TASK; i < name_task_end(task, profile->name_count); i++) {
-        struct outline_function *function = &outliner->outline->functions.items[i];
-        *function = (struct outline_function){
+        struct function_total *function = &totaller->totals->functions.items[i];
+        *function = (struct function_total){
             .name = function_name(&profile->slots[profile->names[i]].function)};
         NAME_RECORDS_FOR (id, profile, profile->names[i]) {
-            struct record record = profile_record(profile, id);
+            struct record record = instr_profile_record(profile, id);
             add_record(function, &record);
         }
     }
@@ -51,37 +51,37 @@ static uint64_t digest_traces(const struct traces *traces) {
     return digest;
 }
 
-bool profile_outline(const struct profile *profile, struct pool *pool, struct outline *outline,
-                     struct error *error) {
-    struct outliner outliner = {profile, outline};
-    if (!vec_resize(&outline->functions, profile->name_count))
+bool instr_profile_totals(const struct instr_profile *profile, struct pool *pool,
+                          struct function_totals *totals, struct error *error) {
+    struct totaller totaller = {profile, totals};
+    if (!vec_resize(&totals->functions, profile->name_count))
         return fail_memory(error);
-    if (!pool_run(pool, name_tasks(profile->name_count), outline_names, &outliner, error))
+    if (!pool_run(pool, name_tasks(profile->name_count), spelled_names, &totaller, error))
         return false;
     // No flag marks a sparse profile, but one function that never ran shows that this is none.
-    outline->may_be_sparse = true;
+    totals->may_be_sparse = true;
     for (size_t i = 0; i < profile->name_count; i++) {
-        struct outline_function *function = &outline->functions.items[i];
-        outline->may_be_sparse &= function->is_covered;
-        exact_sum_add(&outline->total, function->total);
-        function->first_hash = (uint32_t)outline->hashes.count;
+        struct function_total *function = &totals->functions.items[i];
+        totals->may_be_sparse &= function->is_covered;
+        exact_sum_add(&totals->total, function->total);
+        function->first_hash = (uint32_t)totals->hashes.count;
         NAME_RECORDS_FOR (id, profile, profile->names[i])
-            if (!vec_push(&outline->hashes, profile->slots[id].function.hash))
+            if (!vec_push(&totals->hashes, profile->slots[id].function.hash))
                 return fail_memory(error);
-        function->hash_count = (uint32_t)outline->hashes.count - function->first_hash;
+        function->hash_count = (uint32_t)totals->hashes.count - function->first_hash;
     }
     // Text cannot say that coverage is of function entries only, and the rest shows in the records.
-    outline->kind =
+    totals->kind =
         profile->flags & (FLAG_IR | FLAG_ENTRY_FIRST | FLAG_LOOP_ENTRIES | FLAG_BYTE_COVERAGE);
-    outline->other_digest = digest_traces(profile->traces);
+    totals->other_digest = digest_traces(profile->traces);
     return true;
 }
 
-struct totals profile_totals(const struct profile *profile) {
-    struct totals totals = {0};
+struct headline instr_profile_headline(const struct instr_profile *profile) {
+    struct headline totals = {0};
     for (size_t name = 0; name < profile->name_count; name++) {
         NAME_RECORDS_FOR (id, profile, profile->names[name]) {
-            struct record record = profile_record(profile, id);
+            struct record record = instr_profile_record(profile, id);
             const struct shape *shape = &record.function->shape;
             if (shape->is_pseudo)
                 continue;

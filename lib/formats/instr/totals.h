@@ -4,7 +4,7 @@
 #include "formats/instr/profile.h"
 #include "profile/function_totals.h"
 
-bool profile_outline(const struct profile *profile, struct pool *pool, struct outline *outline,
-                     struct error *error);
+bool instr_profile_totals(const struct instr_profile *profile, struct pool *pool,
+                          struct function_totals *totals, struct error *error);
 // Over the records of both passes, and without pseudo counts. It leaves the version 0.
-struct totals profile_totals(const struct profile *profile);
+struct headline instr_profile_headline(const struct instr_profile *profile);

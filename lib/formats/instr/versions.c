@@ -39,7 +39,7 @@ struct demands {
     uint32_t oldest_scheme, newest_scheme; // of front-end hashes, where an input shows it
 };
 
-static struct demands gather(const struct profile *profile, const struct input *inputs,
+static struct demands gather(const struct instr_profile *profile, const struct input *inputs,
                              size_t count) {
     bool is_front_end = !(profile->flags & FLAG_IR), has_twins = profile->digests.has_twins;
     struct demands demands = {.oldest_scheme = SETTLED_HASHES,
@@ -67,13 +67,13 @@ static struct demands gather(const struct profile *profile, const struct input *
 }
 
 // Whether the short digests could well be those of an older Clang.
-static bool is_doubtful(const struct profile *profile, const struct demands *demands) {
+static bool is_doubtful(const struct instr_profile *profile, const struct demands *demands) {
     const struct digest_tally *digests = &profile->digests;
     return !demands->clang.proves_22 &&
            chance_of_short_digests(digests->short_ones.count, digests->long_ones) >= NOTABLE_CHANCE;
 }
 
-static uint32_t infer(const struct profile *profile, const struct demands *demands) {
+static uint32_t infer(const struct instr_profile *profile, const struct demands *demands) {
     uint32_t version = demands->version ? demands->version : FOR_NO_INPUT;
     if (profile->flags & FLAG_TEMPORAL)
         version = MAX(version, INDEXED_TRACES);
@@ -83,21 +83,23 @@ static uint32_t infer(const struct profile *profile, const struct demands *deman
 }
 
 // The version of an output that is updated may be an earlier round's guess.
-static void explain_choice(const struct profile *profile, const struct demands *demands,
-                           uint32_t version, struct remarks *remarks) {
+static void explain_choice(const struct instr_profile *profile, const struct demands *demands,
+                           uint32_t version, struct diagnostics *diagnostics) {
     if (version == INDEXED_SHORT_DIGESTS && !demands->states_13 &&
         (demands->clang.suggests_22 || profile->digests.short_ones.count) &&
         is_doubtful(profile, demands))
-        remarks_add(remarks, REMARK_NOTE,
-                    "the function hashes look like those of Clang 22 or later, so this is indexed "
-                    "version %d; if your compiler refuses it, give its release with --for-llvm",
-                    INDEXED_SHORT_DIGESTS);
-    if (version < INDEXED_BINARY_IDS && profile->binary_ids->strings.count > 1)
-        remarks_add(remarks, REMARK_NOTE,
-                    "indexed version %u has no room for the build ids of these %zu binaries, by "
-                    "which llvm-cov finds them; to keep them for LLVM 16 or later, give its "
-                    "release with --for-llvm",
-                    version, profile->binary_ids->strings.count);
+        diagnostics_add(
+            diagnostics, DIAGNOSTIC_NOTE,
+            "the function hashes look like those of Clang 22 or later, so this is indexed "
+            "version %d; if your compiler refuses it, give its release with --for-llvm",
+            INDEXED_SHORT_DIGESTS);
+    if (version < INDEXED_BINARY_IDS && profile->build_ids->strings.count > 1)
+        diagnostics_add(
+            diagnostics, DIAGNOSTIC_NOTE,
+            "indexed version %u has no room for the build ids of these %zu binaries, by "
+            "which llvm-cov finds them; to keep them for LLVM 16 or later, give its "
+            "release with --for-llvm",
+            version, profile->build_ids->strings.count);
 }
 
 static size_t count_older_digests(const struct digest_tally *digests,
@@ -108,13 +110,14 @@ static size_t count_older_digests(const struct digest_tally *digests,
                                                          : digests->long_ones_of_clang;
 }
 
-static void warn_of_ignored_digests(const struct profile *profile, const struct demands *demands,
-                                    uint32_t version, unsigned llvm, struct remarks *remarks) {
+static void warn_of_ignored_digests(const struct instr_profile *profile,
+                                    const struct demands *demands, uint32_t version, unsigned llvm,
+                                    struct diagnostics *diagnostics) {
     const struct digest_tally *digests = &profile->digests;
     size_t older = count_older_digests(digests, demands);
     if (version >= INDEXED_SHORT_DIGESTS && older)
-        remarks_add(
-            remarks, REMARK_WARNING,
+        diagnostics_add(
+            diagnostics, DIAGNOSTIC_WARNING,
             "indexed version %u implies the front-end hashes of Clang 22, but %zu %s older: "
             "Clang would ignore those counts; for an older Clang, give its release with "
             "--for-llvm",
@@ -123,14 +126,14 @@ static void warn_of_ignored_digests(const struct profile *profile, const struct 
     bool is_of_22 = !is_doubtful(profile, demands) || (demands->clang.suggests_22 && !llvm);
     bool asks_for_13 = infer(profile, demands) >= INDEXED_SHORT_DIGESTS;
     if (version < INDEXED_SHORT_DIGESTS && asks_for_13 && digests->short_ones.count && is_of_22)
-        remarks_add(remarks, REMARK_WARNING,
-                    "indexed version %u implies the front-end hashes of Clang 21 or older, but "
-                    "these look like Clang 22's: Clang would ignore the larger functions",
-                    version);
+        diagnostics_add(diagnostics, DIAGNOSTIC_WARNING,
+                        "indexed version %u implies the front-end hashes of Clang 21 or older, but "
+                        "these look like Clang 22's: Clang would ignore the larger functions",
+                        version);
 }
 
-static void warn_of_losses(const struct profile *profile, const struct demands *demands,
-                           uint32_t version, unsigned llvm, struct remarks *remarks) {
+static void warn_of_losses(const struct instr_profile *profile, const struct demands *demands,
+                           uint32_t version, unsigned llvm, struct diagnostics *diagnostics) {
     uint32_t scheme = MIN(version, SETTLED_HASHES);
     bool has_vtables = profile->has_vtable_sites || profile->vtable_names->strings.count;
     const struct {
@@ -154,7 +157,8 @@ static void warn_of_losses(const struct profile *profile, const struct demands *
     };
     for (size_t i = 0; i < COUNT_OF(losses); i++)
         if (losses[i].applies)
-            remarks_add(remarks, REMARK_WARNING, "indexed version %u %s", version, losses[i].text);
+            diagnostics_add(diagnostics, DIAGNOSTIC_WARNING, "indexed version %u %s", version,
+                            losses[i].text);
 
     static const struct {
         uint64_t flag;
@@ -165,20 +169,21 @@ static void warn_of_losses(const struct profile *profile, const struct demands *
                  {FLAG_LOOP_ENTRIES, 20, "loop-entry"}};
     for (size_t i = 0; llvm && i < COUNT_OF(kinds); i++)
         if (profile->flags & kinds[i].flag && llvm < kinds[i].since)
-            remarks_add(remarks, REMARK_WARNING,
-                        "LLVM %u does not know %s profiles, and would misread this one", llvm,
-                        kinds[i].name);
+            diagnostics_add(diagnostics, DIAGNOSTIC_WARNING,
+                            "LLVM %u does not know %s profiles, and would misread this one", llvm,
+                            kinds[i].name);
 }
 
-uint32_t version_choose(const struct profile *profile, const struct input *inputs, size_t count,
-                        const struct version_request *request, struct remarks *remarks) {
+uint32_t version_choose(const struct instr_profile *profile, const struct input *inputs,
+                        size_t count, const struct version_request *request,
+                        struct diagnostics *diagnostics) {
     struct demands demands = gather(profile, inputs, count);
     uint32_t version = request->llvm ? written_by(request->llvm) : infer(profile, &demands);
     if (request->wants_previous)
         version = MIN(version, PREVIOUS_VERSION);
     if (!request->llvm)
-        explain_choice(profile, &demands, version, remarks);
-    warn_of_ignored_digests(profile, &demands, version, request->llvm, remarks);
-    warn_of_losses(profile, &demands, version, request->llvm, remarks);
+        explain_choice(profile, &demands, version, diagnostics);
+    warn_of_ignored_digests(profile, &demands, version, request->llvm, diagnostics);
+    warn_of_losses(profile, &demands, version, request->llvm, diagnostics);
     return version;
 }

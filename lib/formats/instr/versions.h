@@ -13,5 +13,6 @@ struct version_request {
 };
 
 // Also warns about whatever that version cannot hold, or would make its reader misread.
-uint32_t version_choose(const struct profile *profile, const struct input *inputs, size_t count,
-                        const struct version_request *request, struct remarks *remarks);
+uint32_t version_choose(const struct instr_profile *profile, const struct input *inputs,
+                        size_t count, const struct version_request *request,
+                        struct diagnostics *diagnostics);

@@ -49,9 +49,9 @@ static bool sift(struct sieve *sieve, const struct slot *slot, uint32_t id) {
     return is_wild || runs_add_slot(&sieve->runs, slot, id);
 }
 
-bool wild_counters_drop(struct stage *stage, struct error *error) {
+bool wild_counters_drop(struct instr_stage *stage, struct error *error) {
     struct catalog *catalog = stage->setup->catalog;
-    struct reader *reader = &stage->reader;
+    struct instr_reader *reader = &stage->reader;
     struct buffer *flaw = &stage->flaw;
     struct buffer names = {0};
     struct sieve sieve = {&stage->payload, .names = &names};

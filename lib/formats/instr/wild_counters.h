@@ -6,4 +6,4 @@
 
 // Takes those functions out of a staged input, and names them in its `flaw`. Left in with zeros,
 // they would be compiled as cold. Fails if there are too many, or no others.
-bool wild_counters_drop(struct stage *stage, struct error *error);
+bool wild_counters_drop(struct instr_stage *stage, struct error *error);

@@ -11,7 +11,7 @@ struct shared {
     const struct sample_options *options;
     struct name_pool names;
     struct sample_profile profile;
-    struct arena outline_names;
+    struct arena spelled_names;
 };
 
 struct sample_context {
@@ -38,7 +38,7 @@ static void destroy(void *argument) {
     struct shared *shared = argument;
     sample_profile_free(&shared->profile);
     name_pool_deinit(&shared->names);
-    arena_free(&shared->outline_names);
+    arena_free(&shared->spelled_names);
     free(shared);
 }
 
@@ -103,8 +103,8 @@ static bool set_aside(void *context) {
     return sample_sums_seal(&((struct sample_context *)context)->sums);
 }
 
-static double weigh(const void *context, double factor) {
-    return sample_sums_weigh(&((const struct sample_context *)context)->sums, factor);
+static double count_total(const void *context, double factor) {
+    return sample_sums_count_total(&((const struct sample_context *)context)->sums, factor);
 }
 
 static void scale(void *context, double factor) {
@@ -120,14 +120,14 @@ static bool check_trait(const struct input *a, const struct input *b, unsigned t
                 kind, (a_has_it ? a : b)->path, (a_has_it ? b : a)->path);
 }
 
-static bool merge_traits(const struct input *inputs, size_t count, enum sample_layout layout,
+static bool merge_traits(const struct input *inputs, size_t count, enum sample_structure structure,
                          unsigned *traits, struct error *error) {
     const struct input *first = NULL, *first_unconverted = NULL;
     for (const struct input *input = inputs; input < inputs + count; input++) {
         if (input->status != INPUT_OK || !input->facts.has_records)
             continue;
         // A conversion has left the old content without contexts, and will the others.
-        bool is_converted = input->is_old_output && layout != LAYOUT_UNCHANGED;
+        bool is_converted = input->is_old_output && structure != STRUCTURE_UNCHANGED;
         if (is_converted && input->facts.flags & TRAIT_CONTEXTS)
             return fail(error, ERROR_USAGE,
                         "%s: the output has contexts, and an update converts only what it adds",
@@ -143,58 +143,61 @@ static bool merge_traits(const struct input *inputs, size_t count, enum sample_l
 }
 
 static void warn_of_missing_spaces(const struct input *inputs, size_t count,
-                                   struct remarks *remarks) {
+                                   struct diagnostics *diagnostics) {
     for (const struct input *input = inputs; input < inputs + count; input++)
         if (input->status == INPUT_OK && input->facts.has_records &&
             input->facts.flags & TRAIT_MISSING_SPACE)
-            remarks_add(remarks, REMARK_WARNING, "%s: " MISSING_SPACE_WARNING, input->path);
+            diagnostics_add(diagnostics, DIAGNOSTIC_WARNING, "%s: " MISSING_SPACE_WARNING,
+                            input->path);
 }
 
-static void warn_if_ignored(struct remarks *remarks, bool is_ignored, const char *option) {
+static void warn_if_ignored(struct diagnostics *diagnostics, bool is_ignored, const char *option) {
     if (is_ignored)
-        remarks_add(remarks, REMARK_WARNING, "-%s is ignored. Specify -extbinary to enable it",
-                    option);
+        diagnostics_add(diagnostics, DIAGNOSTIC_WARNING,
+                        "-%s is ignored. Specify -extbinary to enable it", option);
 }
 
-static void warn_of_losses(const struct shared *shared, struct remarks *remarks) {
+static void warn_of_losses(const struct shared *shared, struct diagnostics *diagnostics) {
     const struct sample_options *options = shared->options;
     enum encoding encoding = shared->merge->encoding;
     bool is_extensible = encoding == ENCODING_EXTBINARY;
-    warn_if_ignored(remarks, options->splits && encoding == ENCODING_BINARY, "split-layout");
+    warn_if_ignored(diagnostics, options->splits && encoding == ENCODING_BINARY, "split-layout");
     if (!is_extensible && shared->profile.symbols.strings.count)
-        remarks_add(remarks, REMARK_WARNING,
-                    "Profile Symbol list is not empty but the output format is not ExtBinary "
-                    "format. The list will be lost in the output. ");
-    warn_if_ignored(remarks, options->compresses && !is_extensible, "compress-all-section");
-    warn_if_ignored(remarks, options->uses_md5 && !is_extensible, "use-md5");
-    warn_if_ignored(remarks, options->is_partial && !is_extensible, "gen-partial-profile");
+        diagnostics_add(diagnostics, DIAGNOSTIC_WARNING,
+                        "Profile Symbol list is not empty but the output format is not ExtBinary "
+                        "format. The list will be lost in the output. ");
+    warn_if_ignored(diagnostics, options->compresses && !is_extensible, "compress-all-section");
+    warn_if_ignored(diagnostics, options->uses_md5 && !is_extensible, "use-md5");
+    warn_if_ignored(diagnostics, options->is_partial && !is_extensible, "gen-partial-profile");
     if (shared->profile.traits & TRAIT_VTABLES && encoding != ENCODING_TEXT &&
         !(is_extensible && options->writes_vtables))
-        remarks_add(remarks, REMARK_WARNING,
-                    "vtable counts are left out; --extbinary-write-vtable-type-prof keeps them in "
-                    "a form that needs LLVM 22");
+        diagnostics_add(
+            diagnostics, DIAGNOSTIC_WARNING,
+            "vtable counts are left out; --extbinary-write-vtable-type-prof keeps them in "
+            "a form that needs LLVM 22");
     unsigned llvm = shared->merge->instr.version.llvm;
     if (llvm && llvm < FIRST_LLVM_WITH_CONTEXT_NAMES && is_extensible &&
         shared->profile.traits & (TRAIT_CONTEXTS | TRAIT_PROBES))
-        remarks_add(remarks, REMARK_WARNING,
-                    "LLVM %u cannot read contexts or pseudo probes as they are written now", llvm);
+        diagnostics_add(diagnostics, DIAGNOSTIC_WARNING,
+                        "LLVM %u cannot read contexts or pseudo probes as they are written now",
+                        llvm);
 }
 
 static bool changes_functions(const struct sample_finishing *finishing) {
     const struct sample_options *options = finishing->options;
     return finishing->remapping || name_patterns_given(&finishing->patterns) ||
-           options->cold.merges || options->cold.trims || options->layout != LAYOUT_UNCHANGED;
+           options->cold.merges || options->cold.trims || options->structure != STRUCTURE_UNCHANGED;
 }
 
 // Whatever renames, reshapes or drops functions is done to the others before the old content joins
 // them, and is then taken out of `finishing`.
 static bool join_old_content(struct sample_profile *profile, struct sample_context *old,
                              struct sample_finishing *finishing, struct sample_options *lossless,
-                             struct remarks *remarks, struct error *error) {
+                             struct diagnostics *diagnostics, struct error *error) {
     if (changes_functions(finishing)) {
         struct sample_finishing first = *finishing;
         first.can_hash = false;
-        if (!sample_profile_finish(profile, &first, remarks, error))
+        if (!sample_profile_finish(profile, &first, diagnostics, error))
             return false;
         *lossless = (struct sample_options)SAMPLE_DEFAULTS;
         lossless->uses_md5 = finishing->options->uses_md5;
@@ -210,7 +213,7 @@ static bool join_old_content(struct sample_profile *profile, struct sample_conte
 }
 
 static bool finish(void *argument, void *context_argument, void *old, const struct input *inputs,
-                   size_t count, struct remarks *remarks, struct error *error) {
+                   size_t count, struct diagnostics *diagnostics, struct error *error) {
     struct shared *shared = argument;
     struct sample_context *context = context_argument;
     struct sample_profile *profile = &shared->profile;
@@ -231,14 +234,14 @@ static bool finish(void *argument, void *context_argument, void *old, const stru
                     inputs->path);
     if (!sample_sums_seal(&profile->sums))
         return fail_memory(error);
-    if (!merge_traits(inputs, count, shared->options->layout, &profile->traits, error) ||
-        (old && !join_old_content(profile, old, &finishing, &lossless, remarks, error)) ||
-        !sample_profile_finish(profile, &finishing, remarks, error))
+    if (!merge_traits(inputs, count, shared->options->structure, &profile->traits, error) ||
+        (old && !join_old_content(profile, old, &finishing, &lossless, diagnostics, error)) ||
+        !sample_profile_finish(profile, &finishing, diagnostics, error))
         return false;
     if (!strset_add_all(&profile->symbols, &shared->options->symbols))
         return fail_memory(error);
-    warn_of_missing_spaces(inputs, count, remarks);
-    warn_of_losses(shared, remarks);
+    warn_of_missing_spaces(inputs, count, diagnostics);
+    warn_of_losses(shared, diagnostics);
     return true;
 }
 
@@ -258,16 +261,16 @@ const struct sample_profile *sample_family_result(const void *shared) {
     return &((const struct shared *)shared)->profile;
 }
 
-static struct totals totals(const void *argument) {
+static struct headline headline(const void *argument) {
     const struct shared *shared = argument;
-    struct totals figures = sample_profile_totals(&shared->profile);
+    struct headline figures = sample_profile_headline(&shared->profile);
     figures.version = shared->merge->encoding == ENCODING_TEXT ? 0 : SAMPLE_VERSION;
     return figures;
 }
 
-static bool make_outline(void *argument, struct outline *outline, struct error *error) {
+static bool total_functions(void *argument, struct function_totals *totals, struct error *error) {
     struct shared *shared = argument;
-    return sample_profile_outline(&shared->profile, &shared->outline_names, outline) ||
+    return sample_profile_totals(&shared->profile, &shared->spelled_names, totals) ||
            fail_memory(error);
 }
 
@@ -281,10 +284,10 @@ const struct family sample_family = {
     .commit = commit,
     .combine = combine,
     .set_aside = set_aside,
-    .weigh = weigh,
+    .count_total = count_total,
     .scale = scale,
     .finish = finish,
     .write = write_result,
-    .totals = totals,
-    .outline = make_outline,
+    .headline = headline,
+    .totals = total_functions,
 };

@@ -20,7 +20,7 @@ static bool pattern_matches(struct pattern *pattern, const struct sample_name *n
 }
 
 bool sample_filter(struct sample_sums *sums, const struct name_patterns *patterns,
-                   struct remarks *remarks, struct error *error) {
+                   struct diagnostics *diagnostics, struct error *error) {
     struct pattern include = {0}, exclude = {0};
     struct buffer scratch = {0};
     bool ok = pattern_init(&include, patterns->include, error) &&
@@ -40,6 +40,6 @@ bool sample_filter(struct sample_sums *sums, const struct name_patterns *pattern
     name_filter_deinit(&include.filter);
     name_filter_deinit(&exclude.filter);
     buffer_free(&scratch);
-    remarks_add_filtered(remarks, count - kept, count);
+    diagnostics_add_filtered(diagnostics, count - kept, count);
     return ok;
 }

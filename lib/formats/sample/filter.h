@@ -7,4 +7,4 @@
 
 // Drops the others, and says how many. The sums' index is then out of date.
 bool sample_filter(struct sample_sums *sums, const struct name_patterns *patterns,
-                   struct remarks *remarks, struct error *error);
+                   struct diagnostics *diagnostics, struct error *error);

@@ -175,8 +175,8 @@ static bool choose_models(struct nester *nester, size_t count) {
     return nester->models;
 }
 
-bool layout_nest(const struct sample_sums *sums, bool copies_to_base, struct name_pool *names,
-                 struct sample_stage *stage, struct error *error) {
+bool restructure_nest(const struct sample_sums *sums, bool copies_to_base, struct name_pool *names,
+                      struct sample_stage *stage, struct error *error) {
     struct nester nester = {sums->functions.items, names, stage, error,
                             .copies_to_base = copies_to_base};
     bool ok = (link_calls(&nester, sums) && choose_models(&nester, sums->functions.count)) ||

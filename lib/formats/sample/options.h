@@ -14,7 +14,7 @@ struct discriminator_options {
 #define DISCRIMINATOR_DEFAULTS \
     { .last_pass = PASS_LAST }
 
-enum sample_layout { LAYOUT_NESTED, LAYOUT_FLAT, LAYOUT_UNCHANGED };
+enum sample_structure { STRUCTURE_NESTED, STRUCTURE_FLAT, STRUCTURE_UNCHANGED };
 
 // The shares of all samples, in millionths, that hot and not-cold lines make up.
 enum { SAMPLE_HOT_CUTOFF = 990000, SAMPLE_COLD_CUTOFF = 999999 };
@@ -31,7 +31,7 @@ struct cold_options {
 struct sample_options {
     struct discriminator_options discriminators;
     struct cold_options cold;
-    enum sample_layout layout;
+    enum sample_structure structure;
     bool copies_to_base; // when nesting
     bool drops_symbols;
     struct strset symbols; // to add to the symbol list
@@ -44,5 +44,5 @@ struct sample_options {
     {                                                                                     \
         .discriminators = DISCRIMINATOR_DEFAULTS,                                         \
         .cold = {.frames = 1, .cutoff = SAMPLE_COLD_CUTOFF, .count = COUNT_FROM_SUMMARY}, \
-        .layout = LAYOUT_UNCHANGED                                                        \
+        .structure = STRUCTURE_UNCHANGED                                                  \
     }

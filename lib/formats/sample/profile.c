@@ -8,27 +8,27 @@
 
 struct finisher {
     struct sample_profile *profile;
-    struct remarks *remarks; // NULL if nobody listens
+    struct diagnostics *diagnostics; // NULL if nobody listens
     struct sample_stage stage;
     struct buffer text;
 };
 
 static void report(struct finisher *finisher, const struct sample_function *function,
                    enum finding_kind kind, uint32_t input) {
-    struct remarks *remarks = finisher->remarks;
+    struct diagnostics *diagnostics = finisher->diagnostics;
     struct str name = name_spell(function->name, &finisher->text);
-    name.data = arena_copy(&remarks->text, name);
+    name.data = arena_copy(&diagnostics->text, name);
     if (name.data && !finisher->text.failed)
-        remarks_add_finding(remarks, (struct finding){name, kind, input});
+        diagnostics_add_finding(diagnostics, (struct finding){name, kind, input});
     else
-        remarks->failed = true;
+        diagnostics->failed = true;
 }
 
 static void report_findings(struct finisher *finisher) {
     VEC_FOR (function, &finisher->profile->sums.functions) {
-        if (finisher->remarks && function->losing_input != NO_INPUT)
+        if (finisher->diagnostics && function->losing_input != NO_INPUT)
             report(finisher, function, FINDING_HASH_MISMATCH, function->losing_input);
-        if (finisher->remarks && function->overflowed)
+        if (finisher->diagnostics && function->overflowed)
             report(finisher, function, FINDING_SAMPLE_OVERFLOW, function->input);
     }
 }
@@ -79,7 +79,8 @@ static bool shed_cold(struct finisher *finisher, const struct cold_options *opti
         asks_summary ? sample_summary_threshold(&summary, options->cutoff) : options->count;
     vec_free(&summary.rows);
     return ok &&
-           layout_shed_cold(&profile->sums, options, threshold, profile->names, &finisher->stage) &&
+           restructure_shed_cold(&profile->sums, options, threshold, profile->names,
+                                 &finisher->stage) &&
            replace(finisher);
 }
 
@@ -87,10 +88,10 @@ static bool flatten(struct finisher *finisher) {
     struct sample_profile *profile = finisher->profile;
     struct sample_sums *sums = &profile->sums;
     if (profile->traits & TRAIT_CONTEXTS)
-        return layout_drop_contexts(sums->functions.items, sums->functions.count, profile->names,
-                                    &finisher->stage) &&
+        return restructure_drop_contexts(sums->functions.items, sums->functions.count,
+                                         profile->names, &finisher->stage) &&
                replace(finisher);
-    if (!layout_flatten(sums, &finisher->stage) || !replace(finisher))
+    if (!restructure_flatten(sums, &finisher->stage) || !replace(finisher))
         return false;
     VEC_FOR (function, &sums->functions)
         function->tree.nodes[1].count = node_entry_count(function->tree.nodes);
@@ -100,14 +101,14 @@ static bool flatten(struct finisher *finisher) {
 static bool convert(struct finisher *finisher, const struct sample_options *options,
                     struct error *error) {
     struct sample_profile *profile = finisher->profile;
-    if (options->layout == LAYOUT_UNCHANGED)
+    if (options->structure == STRUCTURE_UNCHANGED)
         return true;
     bool ok = true;
-    if (options->layout == LAYOUT_FLAT)
+    if (options->structure == STRUCTURE_FLAT)
         ok = flatten(finisher) || fail_memory(error);
     else if (profile->traits & TRAIT_CONTEXTS)
-        ok = layout_nest(&profile->sums, options->copies_to_base, profile->names, &finisher->stage,
-                         error) &&
+        ok = restructure_nest(&profile->sums, options->copies_to_base, profile->names,
+                              &finisher->stage, error) &&
              (replace(finisher) || fail_memory(error));
     profile->traits &= ~(unsigned)TRAIT_CONTEXTS;
     return ok;
@@ -139,12 +140,13 @@ static bool finish(struct finisher *finisher, const struct sample_finishing *fin
         return false;
     report_findings(finisher);
     if (name_patterns_given(&finishing->patterns) &&
-        !sample_filter(&profile->sums, &finishing->patterns, finisher->remarks, error))
+        !sample_filter(&profile->sums, &finishing->patterns, finisher->diagnostics, error))
         return false;
     profile->is_hashed = hashes && !symbols && !finishing->remapping;
     if (finishing->can_hash && hashes && symbols && !options->uses_md5)
-        remarks_add(finisher->remarks, REMARK_NOTE,
-                    "some inputs have only the MD5 hashes of their names, so the output has too");
+        diagnostics_add(
+            finisher->diagnostics, DIAGNOSTIC_NOTE,
+            "some inputs have only the MD5 hashes of their names, so the output has too");
     if (finishing->can_hash && (hashes || options->uses_md5))
         return sample_profile_hash(profile) || fail_memory(error);
     sort_functions(profile);
@@ -157,8 +159,8 @@ static void finisher_free(struct finisher *finisher) {
 }
 
 bool sample_profile_finish(struct sample_profile *profile, const struct sample_finishing *finishing,
-                           struct remarks *remarks, struct error *error) {
-    struct finisher finisher = {profile, .remarks = remarks};
+                           struct diagnostics *diagnostics, struct error *error) {
+    struct finisher finisher = {profile, .diagnostics = diagnostics};
     bool ok = finish(&finisher, finishing, error);
     finisher_free(&finisher);
     return ok;

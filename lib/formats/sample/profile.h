@@ -27,7 +27,7 @@ struct sample_finishing {
 
 // The profile holds the sums, and the traits of all inputs. Free it whatever the result.
 bool sample_profile_finish(struct sample_profile *profile, const struct sample_finishing *finishing,
-                           struct remarks *remarks, struct error *error);
+                           struct diagnostics *diagnostics, struct error *error);
 void sample_profile_free(struct sample_profile *profile);
 
 // Reads and finishes one profile as it is. `summary` becomes the one that it has, or else would

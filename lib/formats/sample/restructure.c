@@ -11,8 +11,8 @@ static bool rename_context(struct sample_stage *stage, const struct sample_funct
     return true;
 }
 
-bool layout_drop_contexts(const struct sample_function *functions, size_t count,
-                          struct name_pool *names, struct sample_stage *stage) {
+bool restructure_drop_contexts(const struct sample_function *functions, size_t count,
+                               struct name_pool *names, struct sample_stage *stage) {
     for (const struct sample_function *function = functions; count--; function++)
         if (!rename_context(stage, function, name_leaf(function->name), names))
             return false;
@@ -42,7 +42,7 @@ static bool flatten_function(const struct sample_node *function, uint32_t input,
     return ok;
 }
 
-bool layout_flatten(const struct sample_sums *sums, struct sample_stage *stage) {
+bool restructure_flatten(const struct sample_sums *sums, struct sample_stage *stage) {
     VEC_FOR (function, &sums->functions) {
         const struct sample_tree *tree = &function->tree;
         for (const struct sample_node *node = tree->nodes; node < tree->nodes + tree->count; node++)
@@ -69,8 +69,9 @@ static bool shorten(struct sample_stage *stage, const struct sample_function *fu
     return rename_context(stage, function, shorter, names);
 }
 
-bool layout_shed_cold(const struct sample_sums *sums, const struct cold_options *options,
-                      uint64_t threshold, struct name_pool *names, struct sample_stage *stage) {
+bool restructure_shed_cold(const struct sample_sums *sums, const struct cold_options *options,
+                           uint64_t threshold, struct name_pool *names,
+                           struct sample_stage *stage) {
     struct sample_sums merged = {0};
     bool ok = true;
     VEC_FOR (function, &sums->functions)

@@ -75,7 +75,7 @@ bool sample_summarize(const struct sample_function *functions, size_t count,
         return summarize(functions, count, cutoffs, cutoff_count, pool, summary);
     struct sample_stage stage = {0};
     struct sample_sums leaves = {0};
-    bool ok = layout_drop_contexts(functions, count, names, &stage) &&
+    bool ok = restructure_drop_contexts(functions, count, names, &stage) &&
               sample_sums_regroup(&leaves, &stage) && sample_sums_settle(&leaves, pool) &&
               summarize(leaves.functions.items, leaves.functions.count, cutoffs, cutoff_count, pool,
                         summary);

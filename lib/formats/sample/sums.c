@@ -35,7 +35,7 @@ void sample_sums_free(struct sample_sums *sums) {
     table_free(&sums->index);
 }
 
-double sample_sums_weigh(const struct sample_sums *sums, double factor) {
+double sample_sums_count_total(const struct sample_sums *sums, double factor) {
     struct exact_sum total = {0};
     VEC_FOR (function, &sums->functions)
         for (size_t i = 0; i < function->tree.count; i++)

@@ -25,7 +25,7 @@ struct sample_function *sample_sums_find(const struct sample_sums *sums,
 void sample_sums_free(struct sample_sums *sums);
 
 // The samples of all lines, as they would be after scaling.
-double sample_sums_weigh(const struct sample_sums *sums, double factor);
+double sample_sums_count_total(const struct sample_sums *sums, double factor);
 // Applies count_scale to every count.
 void sample_sums_scale(struct sample_sums *sums, double factor);
 

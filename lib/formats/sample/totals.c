@@ -20,37 +20,37 @@ static uint64_t digest_function(const struct sample_function *function) {
     return digest;
 }
 
-static bool outline_function(struct outline *outline, const struct sample_function *function,
-                             struct buffer *scratch, struct arena *names) {
+static bool function_total(struct function_totals *totals, const struct sample_function *function,
+                           struct buffer *scratch, struct arena *names) {
     const struct sample_node *root = function->tree.nodes;
     struct str name = name_spell(root->name, scratch);
-    struct outline_function entry = {.name = {arena_copy(names, name), name.size},
-                                     .total = root->count,
-                                     .digest = digest_function(function),
-                                     .first_hash = (uint32_t)outline->hashes.count,
-                                     .hash_count = 1,
-                                     .is_covered = root->count > 0};
-    exact_sum_add(&outline->total, root->count);
-    return !scratch->failed && entry.name.data && vec_push(&outline->functions, entry) &&
-           vec_push(&outline->hashes, root->name->checksum);
+    struct function_total entry = {.name = {arena_copy(names, name), name.size},
+                                   .total = root->count,
+                                   .digest = digest_function(function),
+                                   .first_hash = (uint32_t)totals->hashes.count,
+                                   .hash_count = 1,
+                                   .is_covered = root->count > 0};
+    exact_sum_add(&totals->total, root->count);
+    return !scratch->failed && entry.name.data && vec_push(&totals->functions, entry) &&
+           vec_push(&totals->hashes, root->name->checksum);
 }
 
-bool sample_profile_outline(const struct sample_profile *profile, struct arena *names,
-                            struct outline *outline) {
+bool sample_profile_totals(const struct sample_profile *profile, struct arena *names,
+                           struct function_totals *totals) {
     struct buffer scratch = {0};
     bool ok = true;
     VEC_FOR (function, &profile->sums.functions)
-        ok = ok && outline_function(outline, function, &scratch, names);
+        ok = ok && function_total(totals, function, &scratch, names);
     buffer_free(&scratch);
-    outline->may_be_sparse = true; // it holds only the functions that a sample hit
-    outline->kind = profile->traits & (TRAIT_CONTEXTS | TRAIT_PROBES);
+    totals->may_be_sparse = true; // it holds only the functions that a sample hit
+    totals->kind = profile->traits & (TRAIT_CONTEXTS | TRAIT_PROBES);
     VEC_FOR (symbol, &profile->symbols.strings)
-        outline->other_digest += hash_bytes(symbol->data, symbol->size);
+        totals->other_digest += hash_bytes(symbol->data, symbol->size);
     return ok;
 }
 
-struct totals sample_profile_totals(const struct sample_profile *profile) {
-    struct totals totals = {.functions = profile->sums.functions.count};
+struct headline sample_profile_headline(const struct sample_profile *profile) {
+    struct headline totals = {.functions = profile->sums.functions.count};
     VEC_FOR (function, &profile->sums.functions) {
         struct line_stats stats = node_line_stats(function->tree.nodes, 0);
         totals.counters += stats.hot_lines;

@@ -4,8 +4,8 @@
 #include "formats/sample/profile.h"
 #include "profile/function_totals.h"
 
-// The outline's names go into `names`. Returns false if there is no memory.
-bool sample_profile_outline(const struct sample_profile *profile, struct arena *names,
-                            struct outline *outline);
+// The functions' names go into `names`. Returns false if there is no memory.
+bool sample_profile_totals(const struct sample_profile *profile, struct arena *names,
+                           struct function_totals *totals);
 // The counts are those of lines. It leaves the version 0.
-struct totals sample_profile_totals(const struct sample_profile *profile);
+struct headline sample_profile_headline(const struct sample_profile *profile);

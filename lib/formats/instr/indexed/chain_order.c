@@ -10,7 +10,7 @@ enum { FIRST_TABLE_SIZE = 64, MAX_EPOCHS = 32, BUCKETS_PER_TASK = 8192, SHORT_CH
 
 struct orderer {
     struct chain_order *order;
-    const struct profile *profile;
+    const struct instr_profile *profile;
     struct sort_item *items;
     uint32_t *buckets; // by name
     uint8_t *epochs;   // by name
@@ -128,8 +128,8 @@ static bool run_half(void *argument, size_t half, struct error *error) {
     return true;
 }
 
-bool chain_order_make(struct chain_order *order, const struct profile *profile, struct pool *pool,
-                      struct error *error) {
+bool chain_order_make(struct chain_order *order, const struct instr_profile *profile,
+                      struct pool *pool, struct error *error) {
     size_t count = profile->name_count, buckets = bucket_count_for(count);
     *order = (struct chain_order){buckets, array_allocate(buckets, sizeof *order->bucket_ends),
                                   array_allocate(count, sizeof *order->names)};

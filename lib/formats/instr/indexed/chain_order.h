@@ -10,6 +10,6 @@ struct chain_order {
 };
 
 // Free the order whatever the result.
-bool chain_order_make(struct chain_order *order, const struct profile *profile, struct pool *pool,
-                      struct error *error);
+bool chain_order_make(struct chain_order *order, const struct instr_profile *profile,
+                      struct pool *pool, struct error *error);
 void chain_order_free(struct chain_order *order);

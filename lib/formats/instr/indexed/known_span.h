@@ -1,5 +1,5 @@
-// What a layout is to a raw profile, for a stretch of an indexed one. The shards of one program
-// differ only in their counters, so a stretch that was parsed and placed once is afterwards only
+// What a layout is to a raw profile, for a span of an indexed one. The shards of one program
+// differ only in their counters, so a span that was parsed and placed once is afterwards only
 // fingerprinted, while its counters are picked out.
 #pragma once
 
@@ -13,25 +13,27 @@ struct indexed_place {
 };
 
 // One reader's state. All zeros to start with.
-struct stretches {
+struct known_spans {
     uint64_t file_key, payload_end;
-    bool is_repeat; // another file of the same sizes was seen, so stretches are worth having
-    struct stretch *current; // what the batch borrows from
+    bool is_repeat; // another file of the same sizes was seen, so spans are worth having
+    struct known_span *current; // what the batch borrows from
     struct buffer scratch;
 };
 
 // For each file. `payload_end` is the offset of its bucket table.
-void stretches_start(struct stretches *stretches, struct reader *reader, uint64_t payload_end,
-                     uint64_t names);
+void known_spans_start(struct known_spans *spans, struct instr_reader *reader, uint64_t payload_end,
+                       uint64_t names);
 
-// If what comes next is a known stretch, this takes it like reader_next_batch and moves `place`
+// If what comes next is a known span, this takes it like instr_reader_next_batch and moves `place`
 // past it. Otherwise it leaves the batch empty.
-bool stretch_take(struct stretches *stretches, struct reader *reader, struct indexed_place *place,
-                  struct batch *batch, struct payload *payload, struct error *error);
+bool known_span_take(struct known_spans *spans, struct instr_reader *reader,
+                     struct indexed_place *place, struct batch *batch, struct payload *payload,
+                     struct error *error);
 
 // Remembers a batch that was just parsed from `from` to `to`, if it has only plain counters. It
 // then gives the batch its runs.
-bool stretch_learn(struct stretches *stretches, struct reader *reader, struct indexed_place from,
-                   struct indexed_place to, struct batch *batch, struct error *error);
+bool known_span_learn(struct known_spans *spans, struct instr_reader *reader,
+                      struct indexed_place from, struct indexed_place to, struct batch *batch,
+                      struct error *error);
 
-void stretches_free(struct stretches *stretches, struct reader *reader);
+void known_spans_free(struct known_spans *spans, struct instr_reader *reader);

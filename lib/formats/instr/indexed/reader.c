@@ -19,7 +19,7 @@ enum { SMALLEST_ITEM = INDEXED_ITEM_HEADER_SIZE + 1 + 16 };
 struct indexed_state {
     uint64_t header[INDEXED_MAX_WORDS];
     struct indexed_place place;
-    struct stretches stretches;
+    struct known_spans spans;
     uint64_t end; // of the last section that was read
     bool ended;
 };
@@ -38,7 +38,7 @@ static bool fits(uint64_t offset, uint64_t count, uint64_t width, uint64_t end) 
     return offset <= end && count <= (end - offset) / width;
 }
 
-static bool skip_summary(struct reader *reader, struct error *error) {
+static bool skip_summary(struct instr_reader *reader, struct error *error) {
     struct indexed_state *state = reader->state;
     uint64_t sizes[2];
     if (!read_words(reader->source, state->place.offset, 2, sizes, error))
@@ -51,7 +51,7 @@ static bool skip_summary(struct reader *reader, struct error *error) {
     return true;
 }
 
-static bool read_bucket_sizes(struct reader *reader, struct error *error) {
+static bool read_bucket_sizes(struct instr_reader *reader, struct error *error) {
     struct indexed_state *state = reader->state;
     uint64_t table = state->header[WORD_BUCKETS], sizes[2];
     if (table < state->place.offset || table % 8)
@@ -65,15 +65,15 @@ static bool read_bucket_sizes(struct reader *reader, struct error *error) {
     state->place.names_left = sizes[1];
     if (fits(state->place.offset, sizes[1], SMALLEST_ITEM, table))
         reader->stated_functions = sizes[1];
-    stretches_start(&state->stretches, reader, table, sizes[1]);
+    known_spans_start(&state->spans, reader, table, sizes[1]);
     return true;
 }
 
-static bool indexed_open(struct reader *reader, struct error *error) {
+static bool indexed_open(struct instr_reader *reader, struct error *error) {
     struct indexed_state *state = reader->state;
-    *state = (struct indexed_state){.stretches = state->stretches};
+    *state = (struct indexed_state){.spans = state->spans};
     if (!read_words(reader->source, 0, WORD_VERSION + 1, state->header, error) ||
-        !reader_note_header(reader, state->header[WORD_VERSION], error))
+        !instr_reader_note_header(reader, state->header[WORD_VERSION], error))
         return false;
     uint32_t version = reader->facts.version;
     if (version < 1 || version > INDEXED_NEWEST)
@@ -156,7 +156,7 @@ static inline bool read_record(struct cursor *data, uint32_t version, uint64_t d
 }
 
 // `item` is whole, and lies at `offset`. The window holds `readable` bytes from there on.
-static inline bool read_item(struct reader *reader, struct str item, uint64_t offset,
+static inline bool read_item(struct instr_reader *reader, struct str item, uint64_t offset,
                              size_t readable, struct payload *payload, struct error *error) {
     uint64_t name_size = load_le64(item.data + 8);
     if (!name_size || name_size > UINT32_MAX)
@@ -186,7 +186,7 @@ static inline uint64_t item_size(struct str bytes, size_t lead) {
 }
 
 // Stops early rather than move the window, which the batch's names point into.
-static bool read_items(struct reader *reader, struct payload *payload, struct error *error) {
+static bool read_items(struct instr_reader *reader, struct payload *payload, struct error *error) {
     struct indexed_state *state = reader->state;
     struct str view = STR("");
     while (state->place.names_left && reader->functions.count < BATCH_SIZE) {
@@ -219,7 +219,7 @@ static bool read_items(struct reader *reader, struct payload *payload, struct er
 }
 
 // A section that opens with its size, and is padded to a multiple of 8.
-static bool view_section(struct reader *reader, uint64_t offset, struct str *section,
+static bool view_section(struct instr_reader *reader, uint64_t offset, struct str *section,
                          struct error *error) {
     struct indexed_state *state = reader->state;
     struct source *source = reader->source;
@@ -232,7 +232,7 @@ static bool view_section(struct reader *reader, uint64_t offset, struct str *sec
     return true;
 }
 
-static bool read_traces(struct reader *reader, uint64_t offset, struct error *error) {
+static bool read_traces(struct instr_reader *reader, uint64_t offset, struct error *error) {
     struct indexed_state *state = reader->state;
     uint64_t sizes[2], head[2];
     if (!read_words(reader->source, offset, 2, sizes, error))
@@ -256,7 +256,7 @@ static bool read_traces(struct reader *reader, uint64_t offset, struct error *er
     return true;
 }
 
-static bool read_trailer(struct reader *reader, struct error *error) {
+static bool read_trailer(struct instr_reader *reader, struct error *error) {
     const struct indexed_state *state = reader->state;
     const uint64_t *header = state->header;
     if (state->place.chain_left || round_up_8(state->place.offset) != header[WORD_BUCKETS])
@@ -273,8 +273,8 @@ static bool read_trailer(struct reader *reader, struct error *error) {
 
     struct str section;
     if (has_ids && !(view_section(reader, header[WORD_BINARY_IDS], &section, error) &&
-                     binary_ids_read(section, HOST_IS_BIG_ENDIAN, header[WORD_BINARY_IDS] + 8,
-                                     &reader->binary_ids, error)))
+                     build_ids_read(section, HOST_IS_BIG_ENDIAN, header[WORD_BINARY_IDS] + 8,
+                                    &reader->build_ids, error)))
         return false;
     if (has_vtables &&
         !(view_section(reader, header[WORD_VTABLES], &section, error) &&
@@ -284,7 +284,7 @@ static bool read_trailer(struct reader *reader, struct error *error) {
            source_check_end(reader->source, state->end, error);
 }
 
-static enum read_result indexed_read(struct reader *reader, struct batch *batch,
+static enum read_result indexed_read(struct instr_reader *reader, struct batch *batch,
                                      struct payload *payload, struct error *error) {
     struct indexed_state *state = reader->state;
     if (!state->place.names_left) {
@@ -292,7 +292,7 @@ static enum read_result indexed_read(struct reader *reader, struct batch *batch,
         state->ended = true;
         return ok ? READ_END : READ_FAILED;
     }
-    if (!stretch_take(&state->stretches, reader, &state->place, batch, payload, error))
+    if (!known_span_take(&state->spans, reader, &state->place, batch, payload, error))
         return READ_FAILED;
     if (batch->count)
         return READ_MORE;
@@ -301,13 +301,13 @@ static enum read_result indexed_read(struct reader *reader, struct batch *batch,
         return READ_FAILED;
     *batch = (struct batch){reader->functions.items, reader->functions.count,
                             .name_hashes = NAME_HASHES_CLAIMED};
-    return stretch_learn(&state->stretches, reader, from, state->place, batch, error) ? READ_MORE
-                                                                                      : READ_FAILED;
+    return known_span_learn(&state->spans, reader, from, state->place, batch, error) ? READ_MORE
+                                                                                     : READ_FAILED;
 }
 
-static void indexed_free(struct reader *reader) {
-    stretches_free(&((struct indexed_state *)reader->state)->stretches, reader);
+static void indexed_free(struct instr_reader *reader) {
+    known_spans_free(&((struct indexed_state *)reader->state)->spans, reader);
 }
 
-const struct reader_format indexed_format = {sizeof(struct indexed_state), indexed_open,
-                                             indexed_read, indexed_free};
+const struct instr_reader_format indexed_format = {sizeof(struct indexed_state), indexed_open,
+                                                   indexed_read, indexed_free};

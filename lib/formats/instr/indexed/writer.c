@@ -16,14 +16,14 @@ enum {
 };
 
 struct writer {
-    const struct profile *profile;
+    const struct instr_profile *profile;
     uint32_t version;
     unsigned value_kinds;
     uint64_t flags;
 
-    pthread_mutex_t lock;        // guards the summaries
-    struct summary summaries[2]; // of ordinary and of context-sensitive records
-    uint64_t *item_sizes;        // by name
+    pthread_mutex_t lock;              // guards the summaries
+    struct instr_summary summaries[2]; // of ordinary and of context-sensitive records
+    uint64_t *item_sizes;              // by name
     struct chain_order order;
     // Where each bucket starts, and then where the last ends: at first within its task's buckets,
     // and then within the payload.
@@ -61,21 +61,22 @@ static char *write_record(const struct writer *writer, const struct record *reco
 static bool measure_names(void *argument, size_t task, struct error *error) {
     (void)error;
     struct writer *writer = argument;
-    const struct profile *profile = writer->profile;
-    struct summary summaries[2] = {{0}};
+    const struct instr_profile *profile = writer->profile;
+    struct instr_summary summaries[2] = {{0}};
     for (size_t i = task * NAMES_PER_TASK; i < name_task_end(task, profile->name_count); i++) {
         uint32_t first = profile->names[i];
         uint64_t size = INDEXED_ITEM_HEADER_SIZE + profile->slots[first].function.name_size;
         NAME_RECORDS_FOR (id, profile, first) {
-            struct record record = profile_record(profile, id);
+            struct record record = instr_profile_record(profile, id);
             size += record_size(writer, &record);
-            summary_add(&summaries[!!(record.function->hash & HASH_CONTEXT_SENSITIVE)], &record);
+            instr_summary_add(&summaries[!!(record.function->hash & HASH_CONTEXT_SENSITIVE)],
+                              &record);
         }
         writer->item_sizes[i] = size;
     }
     pthread_mutex_lock(&writer->lock);
     for (int i = 0; i < 2; i++) {
-        summary_absorb(&writer->summaries[i], &summaries[i]);
+        instr_summary_absorb(&writer->summaries[i], &summaries[i]);
         histogram_free(&summaries[i].histogram);
     }
     pthread_mutex_unlock(&writer->lock);
@@ -133,13 +134,13 @@ static bool place_buckets(struct writer *writer, struct pool *pool, struct error
 
 // Names are visited in the order of their hashes, so every step is a cache miss unless asked early.
 PREFETCHER prefetch_names(const struct writer *writer, size_t at) {
-    const struct profile *profile = writer->profile;
+    const struct instr_profile *profile = writer->profile;
     const uint32_t *names = writer->order.names + at;
     if (at + 3 * (size_t)PREFETCH_DISTANCE >= profile->name_count)
         return;
     __builtin_prefetch(&profile->names[names[3 * (size_t)PREFETCH_DISTANCE]]);
-    profile_prefetch_slot(profile, profile->names[names[2 * (size_t)PREFETCH_DISTANCE]]);
-    profile_prefetch_content(profile, profile->names[names[PREFETCH_DISTANCE]]);
+    instr_profile_prefetch_slot(profile, profile->names[names[2 * (size_t)PREFETCH_DISTANCE]]);
+    instr_profile_prefetch_content(profile, profile->names[names[PREFETCH_DISTANCE]]);
 }
 
 static char *write_item(const struct writer *writer, uint32_t first, char *at) {
@@ -147,7 +148,7 @@ static char *write_item(const struct writer *writer, uint32_t first, char *at) {
     char *size_field = store_le64(store_le64(at, function->name_hash), function->name_size);
     char *data = at = mempcpy(size_field + 8, function->name, function->name_size);
     NAME_RECORDS_FOR (id, writer->profile, first) {
-        struct record record = profile_record(writer->profile, id);
+        struct record record = instr_profile_record(writer->profile, id);
         at = write_record(writer, &record, at);
     }
     store_le64(size_field, (uint64_t)(at - data));
@@ -195,7 +196,7 @@ static bool fill_bucket_table(void *argument, size_t task, struct buffer *out,
     return true;
 }
 
-static void put_summary(struct summary *summary, struct buffer *out) {
+static void put_summary(struct instr_summary *summary, struct buffer *out) {
     struct cutoff_row rows[DEFAULT_CUTOFF_COUNT];
     if (!histogram_cut(&summary->histogram, summary->total, DEFAULT_CUTOFFS, DEFAULT_CUTOFF_COUNT,
                        rows)) {
@@ -234,7 +235,7 @@ static void put_sorted_section(const struct strset *set,
 
 static void put_binary_ids(const struct str *ids, size_t count, struct buffer *out) {
     for (size_t i = 0; i < count; i++)
-        binary_ids_put(out, ids[i]);
+        build_ids_put(out, ids[i]);
 }
 
 static void put_traces(const struct traces *traces, struct buffer *out) {
@@ -250,7 +251,7 @@ static void put_traces(const struct traces *traces, struct buffer *out) {
 
 // Everything but the payload and the bucket table, which lie between the two.
 static void put_ends(struct writer *writer, struct buffer *head, struct buffer *tail) {
-    const struct profile *profile = writer->profile;
+    const struct instr_profile *profile = writer->profile;
     size_t words = indexed_header_words(writer->version);
     buffer_put_repeated(head, 0, 8 * words);
     for (int i = 0; i < (writer->flags & FLAG_CONTEXT_SENSITIVE ? 2 : 1); i++)
@@ -262,7 +263,7 @@ static void put_ends(struct writer *writer, struct buffer *head, struct buffer *
     header[WORD_BUCKETS] = round_up_8(head->size + writer->bucket_starts[buckets]);
     uint64_t tail_offset = header[WORD_BINARY_IDS] = header[WORD_BUCKETS] + 16 + 8 * buckets;
     if (writer->version >= INDEXED_BINARY_IDS)
-        put_sorted_section(profile->binary_ids, put_binary_ids, tail);
+        put_sorted_section(profile->build_ids, put_binary_ids, tail);
     header[WORD_VTABLES] = tail_offset + tail->size;
     if (writer->version >= INDEXED_VTABLES)
         put_sorted_section(profile->vtable_names, name_block_write, tail);
@@ -289,7 +290,7 @@ static bool write_all(struct writer *writer, struct pool *pool, struct output *o
     return ok;
 }
 
-bool indexed_write(const struct profile *profile, uint32_t version, struct pool *pool,
+bool indexed_write(const struct instr_profile *profile, uint32_t version, struct pool *pool,
                    struct output *output, struct error *error) {
     struct writer writer = {
         .profile = profile,

@@ -85,7 +85,7 @@ static void place_sections(struct raw_header *header, const uint64_t fields[HEAD
     header->counter_size = header->version_word & FLAG_BYTE_COVERAGE ? 1 : 8;
     header->vtable_size = header->record.pointer_size == 8 ? 24 : 16;
 
-    header->binary_ids = take_range(&end, fields[BINARY_ID_BYTES], 1, 0);
+    header->build_ids = take_range(&end, fields[BINARY_ID_BYTES], 1, 0);
     header->records =
         take_range(&end, fields[RECORDS], header->record.size, fields[PADDING_BEFORE_COUNTERS]);
     header->counters =
@@ -144,7 +144,7 @@ bool raw_header_read(struct source *source, uint64_t offset, struct raw_header *
     place_sections(header, fields, offset + 8 * (uint64_t)row->header_words);
 
     // Only LLVM 13, with version 7, wrote unpadded ids.
-    if (version > 7 && header->binary_ids.size % 8)
+    if (version > 7 && header->build_ids.size % 8)
         return fail_at_offset(error, offset, BAD_HEADER "the size of the binary ids is misaligned");
     if (header->values_offset > source->size)
         return fail_at_offset(error, offset,

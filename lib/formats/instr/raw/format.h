@@ -37,7 +37,7 @@ struct raw_header {
     unsigned counter_size, vtable_size;
     uint64_t record_count, vtable_count;
     uint64_t counters_delta, bitmap_delta;
-    struct raw_range binary_ids, records, counters, bitmaps, names, vtables, vtable_names;
+    struct raw_range build_ids, records, counters, bitmaps, names, vtables, vtable_names;
     uint64_t values_offset;
 };
 

@@ -184,8 +184,8 @@ static bool add_own_records(struct raw_layout *layout, bool drops_repeats, struc
 // kept one set of counters. The descriptions of the others point at that set, or outside.
 static bool add_described(struct raw_layout *layout, struct raw_entry entry, uint8_t *is_claimed,
                           struct error *error) {
-    entry.counters -= layout->binary->counters.address;
-    entry.bitmap -= layout->binary->bitmaps.address;
+    entry.counters -= layout->object->counters.address;
+    entry.bitmap -= layout->object->bitmaps.address;
     // Value data would follow the profile's own records, so a described function has none.
     memset(entry.function->shape.sites, 0, sizeof entry.function->shape.sites);
     if (entry.counters >= layout->header.counters.size || is_claimed[entry.counters])
@@ -195,22 +195,22 @@ static bool add_described(struct raw_layout *layout, struct raw_entry entry, uin
 }
 
 static bool add_binary_functions(struct raw_layout *layout, struct error *error) {
-    const struct binary *binary = layout->binary;
+    const struct object_file *object = layout->object;
     const struct raw_record_format *format = &layout->header.record;
     // The section's last record may lack its padding.
-    size_t records = (binary->records.size + 7) / format->size;
+    size_t records = (object->records.size + 7) / format->size;
     uint8_t *is_claimed = array_allocate_zeroed((size_t)layout->header.counters.size, 1);
-    bool ok = (is_claimed && vec_reserve(&layout->functions, records + binary->probes.count)) ||
+    bool ok = (is_claimed && vec_reserve(&layout->functions, records + object->probes.count)) ||
               fail_memory(error);
     for (size_t i = 0; ok && i < records; i++) {
         char bytes[RAW_MAX_RECORD_SIZE] = {0};
-        struct str rest = str_skip(binary->records, i * format->size);
+        struct str rest = str_skip(object->records, i * format->size);
         memcpy(bytes, rest.data, MIN(rest.size, format->size));
         struct raw_entry entry = raw_record_read(format, bytes, next_function(layout));
         ok = add_described(layout, entry, is_claimed, error);
     }
-    for (size_t i = 0; ok && i < binary->probes.count; i++) {
-        const struct probe *probe = &binary->probes.items[i];
+    for (size_t i = 0; ok && i < object->probes.count; i++) {
+        const struct probe *probe = &object->probes.items[i];
         struct raw_entry entry = {next_function(layout), probe->counters_address,
                                   probe->bitmap_address};
         *entry.function = (struct function){probe->name.data,
@@ -296,7 +296,7 @@ static bool attach_names(struct raw_layout *layout, struct digest_census *census
                           MALFORMED "the name of a function is missing");
 }
 
-static bool load_names(struct raw_layout *layout, const struct reader_options *options,
+static bool load_names(struct raw_layout *layout, const struct instr_reader_options *options,
                        struct error *error) {
     const struct raw_header *header = &layout->header;
     struct str names = {layout->names, (size_t)header->names.size};
@@ -307,9 +307,9 @@ static bool load_names(struct raw_layout *layout, const struct reader_options *o
         !name_section_unpack(vtable_names, header->vtable_names.offset, &layout->vtable_name_list,
                              error))
         return false;
-    if (layout->binary && !name_section_load(&layout->name_sections[1], layout->binary->names, 0,
+    if (layout->object && !name_section_load(&layout->name_sections[1], layout->object->names, 0,
                                              options->cache, options->pool, error)) {
-        error_prefix(error, layout->binary->path);
+        error_prefix(error, layout->object->path);
         return false;
     }
     layout->shared_nanoseconds = clock_nanoseconds() - start;
@@ -379,15 +379,15 @@ bool raw_layout_check_sites(const struct raw_layout *layout, const struct raw_he
 }
 
 bool raw_layout_decode(struct raw_layout *layout, const struct raw_header *header,
-                       const struct binary *binary, struct source *source,
-                       const struct reader_options *options, struct error *error) {
+                       const struct object_file *object, struct source *source,
+                       const struct instr_reader_options *options, struct error *error) {
     layout->header = *header;
-    layout->binary = binary;
+    layout->object = object;
     if (!copy_range(source, header->records, &layout->records, error) ||
         !copy_range(source, header->names, &layout->names, error) ||
         !copy_range(source, header->vtable_names, &layout->vtable_names, error) ||
         !add_own_records(layout, options->is_for_sums, error) ||
-        (binary && !add_binary_functions(layout, error)) ||
+        (object && !add_binary_functions(layout, error)) ||
         !raw_layout_check_sites(layout, header, source, error) ||
         !load_names(layout, options, error))
         return false;
@@ -395,8 +395,8 @@ bool raw_layout_decode(struct raw_layout *layout, const struct raw_header *heade
         return fail_memory(error);
     sort_copies(&layout->counter_copies);
     sort_copies(&layout->bitmap_copies);
-    if (binary && binary->lacks_units && !describes_all_counters(layout))
-        return fail(error, ERROR_DAMAGED, "%s: " UNABLE_TO_CORRELATE MISSING_UNITS, binary->path);
+    if (object && object->lacks_units && !describes_all_counters(layout))
+        return fail(error, ERROR_DAMAGED, "%s: " UNABLE_TO_CORRELATE MISSING_UNITS, object->path);
     layout->function_count = layout->functions.count;
     if (!options->bind)
         return true;

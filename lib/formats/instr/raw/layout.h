@@ -33,7 +33,7 @@ struct raw_layout {
 
     // What another profile must match.
     struct raw_header header;
-    const struct binary *binary;
+    const struct object_file *object;
     char *records, *names, *vtable_names;
     char *mask; // over MASK_RECORDS records at most: the bytes that cannot change between runs
 
@@ -60,8 +60,8 @@ struct raw_layout *raw_layout_create(void);
 
 // `binary` is NULL unless the profile needs one.
 bool raw_layout_decode(struct raw_layout *layout, const struct raw_header *header,
-                       const struct binary *binary, struct source *source,
-                       const struct reader_options *options, struct error *error);
+                       const struct object_file *object, struct source *source,
+                       const struct instr_reader_options *options, struct error *error);
 
 // Refuses a profile that claims far more value sites than its file could hold.
 bool raw_layout_check_sites(const struct raw_layout *layout, const struct raw_header *header,

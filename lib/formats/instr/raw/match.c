@@ -24,11 +24,10 @@ static struct fixed_words fixed_words(const struct raw_header *header) {
     }};
 }
 
-bool raw_layout_key(struct source *source, const struct raw_header *header, struct str binary_ids,
+bool raw_layout_key(struct source *source, const struct raw_header *header, struct str build_ids,
                     bool is_thorough, uint64_t *key, struct error *error) {
     struct fixed_words fixed = fixed_words(header);
-    *key =
-        hash_word(hash_bytes(&fixed, sizeof fixed), hash_bytes(binary_ids.data, binary_ids.size));
+    *key = hash_word(hash_bytes(&fixed, sizeof fixed), hash_bytes(build_ids.data, build_ids.size));
     *key = hash_word(*key, is_thorough);
     const struct raw_record_format *format = &header->record;
     uint64_t records = MIN(header->record_count, is_thorough ? UINT64_MAX : QUICK_KEY_RECORDS);

@@ -8,7 +8,7 @@ enum match { MATCH_YES, MATCH_NO, MATCH_FAILED };
 
 // Where to look for a layout. A quick key covers the header, the binary ids and the first records.
 // A thorough one, for binaries that agree on those, covers all records and names.
-bool raw_layout_key(struct source *source, const struct raw_header *header, struct str binary_ids,
+bool raw_layout_key(struct source *source, const struct raw_header *header, struct str build_ids,
                     bool is_thorough, uint64_t *key, struct error *error);
 
 // Compares the header and the records. If the layout has call sites, fills in `addresses`.

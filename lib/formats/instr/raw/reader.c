@@ -21,13 +21,13 @@ struct raw_state {
     timestamp_vec timestamps;
 };
 
-static void release_layout(struct reader *reader) {
+static void release_layout(struct instr_reader *reader) {
     struct raw_state *state = reader->state;
     cache_release(reader->options.cache, (struct cached *)state->layout);
     state->layout = NULL;
 }
 
-static void raw_free(struct reader *reader) {
+static void raw_free(struct instr_reader *reader) {
     struct raw_state *state = reader->state;
     release_layout(reader);
     cache_release(NULL, (struct cached *)state->spare);
@@ -36,17 +36,17 @@ static void raw_free(struct reader *reader) {
     vec_free(&state->timestamps);
 }
 
-static bool raw_open(struct reader *reader, struct error *error) {
+static bool raw_open(struct instr_reader *reader, struct error *error) {
     struct raw_state *state = reader->state;
     state->header_is_unread = true;
     state->timestamps.count = 0;
     return raw_header_read(reader->source, 0, &state->header, error) &&
-           reader_note_header(reader, state->header.version_word, error);
+           instr_reader_note_header(reader, state->header.version_word, error);
 }
 
 // What follows a whole profile is another, or a piece of one. Anything else gets LLVM's words for a
 // damaged header, and then the truth.
-static bool check_next_magic(struct reader *reader, struct error *error) {
+static bool check_next_magic(struct instr_reader *reader, struct error *error) {
     const struct raw_state *state = reader->state;
     uint64_t left = reader->source->size - state->end;
     struct str view;
@@ -57,13 +57,13 @@ static bool check_next_magic(struct reader *reader, struct error *error) {
             ? raw_is_magic(view.data)
             : memcmp(view.data, &state->header.magic, (size_t)left) == 0)
         return true;
-    bool could_be_header = left >= state->header.binary_ids.offset - state->header.offset;
+    bool could_be_header = left >= state->header.build_ids.offset - state->header.offset;
     return fail_at_offset(error, state->end, "%s: " TRAILING_BYTES,
                           could_be_header ? BAD_MAGIC : MALFORMED NO_SPACE_FOR_HEADER, left);
 }
 
 // Leaves `header_is_unread` false if only zeros remain.
-static bool find_next_profile(struct reader *reader, struct error *error) {
+static bool find_next_profile(struct instr_reader *reader, struct error *error) {
     struct raw_state *state = reader->state;
     for (struct str view = STR(""); state->end < reader->source->size; state->end++) {
         if (!view.size && !source_view(reader->source, state->end, 1, &view, error))
@@ -88,7 +88,7 @@ static bool find_next_profile(struct reader *reader, struct error *error) {
     struct input_facts before = reader->facts, *facts = &reader->facts;
     if (!state->header.counters.size)
         return true;
-    if (!reader_note_header(reader, state->header.version_word, error))
+    if (!instr_reader_note_header(reader, state->header.version_word, error))
         return false;
     if (before.has_records) {
         facts->version = MAX(facts->version, before.version);
@@ -98,7 +98,7 @@ static bool find_next_profile(struct reader *reader, struct error *error) {
     return true;
 }
 
-static bool read_vtables(struct reader *reader, struct error *error) {
+static bool read_vtables(struct instr_reader *reader, struct error *error) {
     struct raw_state *state = reader->state;
     struct raw_range range = state->header.vtables;
     struct str view;
@@ -116,7 +116,7 @@ static bool choose_translation(struct raw_state *state, bool is_own_layout,
            address_map_index_strays(&state->own_addresses, known, &translation->shift);
 }
 
-static bool read_blob(struct reader *reader, const struct site_counts *expected,
+static bool read_blob(struct instr_reader *reader, const struct site_counts *expected,
                       const struct value_translation *translation, struct payload *payload,
                       struct error *error) {
     struct raw_state *state = reader->state;
@@ -154,7 +154,7 @@ static bool opens_value_data(struct str start) {
            (start.size < VALUE_BLOB_HEADER_SIZE || !raw_is_magic(start.data));
 }
 
-static bool read_values(struct reader *reader, bool is_own_layout, struct payload *payload,
+static bool read_values(struct instr_reader *reader, bool is_own_layout, struct payload *payload,
                         struct error *error) {
     struct raw_state *state = reader->state;
     state->end = state->header.values_offset;
@@ -182,7 +182,7 @@ static bool read_values(struct reader *reader, bool is_own_layout, struct payloa
 
 // Reads the profile from front to back, and compares it with the layout on the way. On MATCH_NO,
 // it has added nothing.
-static enum match read_through_layout(struct reader *reader, bool is_own_layout,
+static enum match read_through_layout(struct instr_reader *reader, bool is_own_layout,
                                       struct payload *payload, struct error *error) {
     struct raw_state *state = reader->state;
     const struct raw_layout *layout = state->layout;
@@ -218,14 +218,15 @@ static enum match read_through_layout(struct reader *reader, bool is_own_layout,
 }
 
 // Decodes the spare layout, for which other threads may be waiting.
-static bool decode_layout(struct reader *reader, const struct binary *binary, struct error *error) {
+static bool decode_layout(struct instr_reader *reader, const struct object_file *object,
+                          struct error *error) {
     struct raw_state *state = reader->state;
     struct raw_layout *layout = state->layout = state->spare;
     state->spare = NULL;
     reader->stats.layouts++;
     uint64_t start = clock_nanoseconds();
     layout->is_sound =
-        raw_layout_decode(layout, &state->header, binary, reader->source, &reader->options, error);
+        raw_layout_decode(layout, &state->header, object, reader->source, &reader->options, error);
     reader->stats.exclusive_nanoseconds += clock_nanoseconds() - start - layout->shared_nanoseconds;
     if (layout->is_sound)
         cache_charge(reader->options.cache, &layout->cached, raw_layout_bytes(layout));
@@ -235,15 +236,16 @@ static bool decode_layout(struct reader *reader, const struct binary *binary, st
     return layout->is_sound;
 }
 
-static bool read_body(struct reader *reader, struct str binary_ids, const struct binary *binary,
-                      struct payload *payload, struct error *error) {
+static bool read_body(struct instr_reader *reader, struct str build_ids,
+                      const struct object_file *object, struct payload *payload,
+                      struct error *error) {
     struct raw_state *state = reader->state;
     struct cache *cache = reader->options.cache;
     if (!state->spare && !(state->spare = raw_layout_create()))
         return fail_memory(error);
     for (int attempt = 0; cache && attempt < 2; attempt++) {
         uint64_t key;
-        if (!raw_layout_key(reader->source, &state->header, binary_ids, attempt > 0, &key, error))
+        if (!raw_layout_key(reader->source, &state->header, build_ids, attempt > 0, &key, error))
             return false;
         struct cached *cached =
             cache_acquire(cache, cache_key(key, CACHED_LAYOUT), &state->spare->cached);
@@ -251,7 +253,7 @@ static bool read_body(struct reader *reader, struct str binary_ids, const struct
             break;
         state->layout = (struct raw_layout *)cached;
         pool_wait(reader->options.pool, &state->layout->settled);
-        enum match match = state->layout->is_sound && state->layout->binary == binary
+        enum match match = state->layout->is_sound && state->layout->object == object
                                ? read_through_layout(reader, false, payload, error)
                                : MATCH_NO;
         if (match != MATCH_NO) {
@@ -260,33 +262,34 @@ static bool read_body(struct reader *reader, struct str binary_ids, const struct
         }
         release_layout(reader);
     }
-    return decode_layout(reader, binary, error) &&
+    return decode_layout(reader, object, error) &&
            read_through_layout(reader, true, payload, error) == MATCH_YES;
 }
 
-static bool read_profile(struct reader *reader, struct payload *payload, struct error *error) {
+static bool read_profile(struct instr_reader *reader, struct payload *payload,
+                         struct error *error) {
     struct raw_state *state = reader->state;
     const struct raw_header *header = &state->header;
-    size_t earlier_ids = reader->binary_ids.size;
+    size_t earlier_ids = reader->build_ids.size;
     struct str ids;
-    if (!source_view(reader->source, header->binary_ids.offset, header->binary_ids.size, &ids,
-                     error))
+    if (!source_view(reader->source, header->build_ids.offset, header->build_ids.size, &ids, error))
         return false;
-    ids.size = (size_t)header->binary_ids.size;
-    if (!binary_ids_read(ids, header->record.swap, header->binary_ids.offset, &reader->binary_ids,
-                         error))
+    ids.size = (size_t)header->build_ids.size;
+    if (!build_ids_read(ids, header->record.swap, header->build_ids.offset, &reader->build_ids,
+                        error))
         return false;
-    ids = str_skip(buffer_str(&reader->binary_ids), earlier_ids);
+    ids = str_skip(buffer_str(&reader->build_ids), earlier_ids);
 
-    const struct binary *binary = NULL;
+    const struct object_file *object = NULL;
     if (raw_needs_binary(header) && !reader->options.skips_correlated &&
-        !correlator_find(reader->options.correlator, ids, header->counters.size, &binary, error))
+        !correlator_find(reader->options.correlator, ids, header->counters.size, &object, error))
         return false;
-    return read_body(reader, ids, binary, payload, error);
+    return read_body(reader, ids, object, payload, error);
 }
 
 // The profile's counts start at `index` of the payload.
-static bool refuse_wild_counter(const struct reader *reader, size_t index, struct error *error) {
+static bool refuse_wild_counter(const struct instr_reader *reader, size_t index,
+                                struct error *error) {
     const struct raw_state *state = reader->state;
     const struct function *function = state->layout->functions.items;
     while ((index += function->shape.counters) <= reader->wild.index)
@@ -295,7 +298,7 @@ static bool refuse_wild_counter(const struct reader *reader, size_t index, struc
                           reader->wild.count, (int)MIN(function->name_size, 300), function->name);
 }
 
-static enum read_result raw_read(struct reader *reader, struct batch *batch,
+static enum read_result raw_read(struct instr_reader *reader, struct batch *batch,
                                  struct payload *payload, struct error *error) {
     struct raw_state *state = reader->state;
     release_layout(reader);
@@ -318,4 +321,5 @@ static enum read_result raw_read(struct reader *reader, struct batch *batch,
     return READ_MORE;
 }
 
-const struct reader_format raw_format = {sizeof(struct raw_state), raw_open, raw_read, raw_free};
+const struct instr_reader_format raw_format = {sizeof(struct raw_state), raw_open, raw_read,
+                                               raw_free};

@@ -23,7 +23,7 @@ struct text_state {
 };
 
 // Makes the next line the one in hand.
-static inline bool peek_line(struct reader *reader) {
+static inline bool peek_line(struct instr_reader *reader) {
     struct text_state *state = reader->state;
     if (!state->has_line) {
         state->has_line = lines_next(&state->lines, &state->line);
@@ -32,7 +32,7 @@ static inline bool peek_line(struct reader *reader) {
     return state->has_line;
 }
 
-static inline bool take_line(struct reader *reader, const char *what, struct str *line,
+static inline bool take_line(struct instr_reader *reader, const char *what, struct str *line,
                              struct error *error) {
     struct text_state *state = reader->state;
     if (!peek_line(reader))
@@ -42,26 +42,27 @@ static inline bool take_line(struct reader *reader, const char *what, struct str
     return true;
 }
 
-static bool malformed(const struct reader *reader, const char *what, const char *fault,
+static bool malformed(const struct instr_reader *reader, const char *what, const char *fault,
                       struct error *error) {
     const struct text_state *state = reader->state;
     return fail_at_line(error, state->lines.number, MALFORMED "%s %s", what, fault);
 }
 
-static inline bool take_number(struct reader *reader, bool (*parse)(struct str, uint64_t *),
+static inline bool take_number(struct instr_reader *reader, bool (*parse)(struct str, uint64_t *),
                                const char *what, uint64_t *number, struct error *error) {
     struct str line;
     return take_line(reader, what, &line, error) &&
            (parse(line, number) || malformed(reader, what, "is not a valid integer", error));
 }
 
-static bool mention(struct reader *reader, struct str name, uint64_t *hash, struct error *error) {
+static bool mention(struct instr_reader *reader, struct str name, uint64_t *hash,
+                    struct error *error) {
     *hash = name_hash(name);
     return !reader->options.mentioned || strset_add(reader->options.mentioned, name, NULL) ||
            fail_memory(error);
 }
 
-static bool read_trace(struct reader *reader, struct error *error) {
+static bool read_trace(struct instr_reader *reader, struct error *error) {
     uint64_t weight;
     struct str line;
     if (!take_number(reader, parse_any_base, "trace weight", &weight, error) ||
@@ -81,7 +82,7 @@ static bool read_trace(struct reader *reader, struct error *error) {
     return true;
 }
 
-static bool read_traces(struct reader *reader, struct error *error) {
+static bool read_traces(struct instr_reader *reader, struct error *error) {
     uint64_t count = 0;
     bool ok = take_number(reader, parse_any_base, "number of traces", &count, error) &&
               take_number(reader, parse_any_base, "trace stream size", &reader->traces.seen, error);
@@ -111,7 +112,8 @@ static const struct header *find_header(struct str line) {
     return NULL;
 }
 
-static bool read_headers(struct reader *reader, struct payload *payload, struct error *error) {
+static bool read_headers(struct instr_reader *reader, struct payload *payload,
+                         struct error *error) {
     (void)payload;
     struct text_state *state = reader->state;
     struct input_facts *facts = &reader->facts;
@@ -130,7 +132,7 @@ static bool read_headers(struct reader *reader, struct payload *payload, struct 
 }
 
 // Nothing is reserved by a stated number: memory grows only with the lines that are there.
-static bool read_counters(struct reader *reader, struct shape *shape, struct payload *payload,
+static bool read_counters(struct instr_reader *reader, struct shape *shape, struct payload *payload,
                           struct error *error) {
     uint64_t counters, count;
     if (!take_number(reader, parse_decimal, "number of counters", &counters, error))
@@ -152,7 +154,7 @@ static bool read_counters(struct reader *reader, struct shape *shape, struct pay
     return true;
 }
 
-static bool read_bitmap(struct reader *reader, struct shape *shape, struct payload *payload,
+static bool read_bitmap(struct instr_reader *reader, struct shape *shape, struct payload *payload,
                         struct error *error) {
     struct text_state *state = reader->state;
     uint64_t size, byte;
@@ -174,7 +176,7 @@ static bool read_bitmap(struct reader *reader, struct shape *shape, struct paylo
     return true;
 }
 
-static bool read_value(struct reader *reader, enum value_kind kind, uint32_t site,
+static bool read_value(struct instr_reader *reader, enum value_kind kind, uint32_t site,
                        struct error *error) {
     struct text_state *state = reader->state;
     struct str line;
@@ -202,7 +204,7 @@ static bool read_value(struct reader *reader, enum value_kind kind, uint32_t sit
     return true;
 }
 
-static bool read_value_kind(struct reader *reader, struct shape *shape, struct error *error) {
+static bool read_value_kind(struct instr_reader *reader, struct shape *shape, struct error *error) {
     uint64_t kind, sites, entries;
     if (!take_number(reader, parse_decimal, "value kind", &kind, error))
         return false;
@@ -224,7 +226,7 @@ static bool read_value_kind(struct reader *reader, struct shape *shape, struct e
 }
 
 // Kinds may come in any order, so their sites are numbered only once all are known.
-static bool read_values(struct reader *reader, struct shape *shape, struct payload *payload,
+static bool read_values(struct instr_reader *reader, struct shape *shape, struct payload *payload,
                         struct error *error) {
     struct text_state *state = reader->state;
     uint64_t kinds;
@@ -248,7 +250,8 @@ static bool read_values(struct reader *reader, struct shape *shape, struct paylo
     return true;
 }
 
-static bool read_function(struct reader *reader, struct payload *payload, struct error *error) {
+static bool read_function(struct instr_reader *reader, struct payload *payload,
+                          struct error *error) {
     struct text_state *state = reader->state;
     if (!peek_line(reader))
         return true;
@@ -264,7 +267,7 @@ static bool read_function(struct reader *reader, struct payload *payload, struct
 }
 
 // Moves the window to the first unread byte, and makes it hold at least twice what was unread.
-static bool refill(struct reader *reader, struct error *error) {
+static bool refill(struct instr_reader *reader, struct error *error) {
     struct text_state *state = reader->state;
     uint64_t start = state->end - state->lines.rest.size, left = reader->source->size - start;
     struct str view;
@@ -286,8 +289,8 @@ static bool refill(struct reader *reader, struct error *error) {
 }
 
 // Reads the headers or one function. If the window ends first, it undoes that and sets `starved`.
-static inline bool attempt(struct reader *reader,
-                           bool (*read)(struct reader *, struct payload *, struct error *),
+static inline bool attempt(struct instr_reader *reader,
+                           bool (*read)(struct instr_reader *, struct payload *, struct error *),
                            struct payload *payload, struct error *error) {
     struct text_state *state = reader->state;
     struct lines lines = state->lines;
@@ -314,7 +317,7 @@ static inline bool attempt(struct reader *reader,
     return true;
 }
 
-static bool text_open(struct reader *reader, struct error *error) {
+static bool text_open(struct instr_reader *reader, struct error *error) {
     struct text_state *state = reader->state;
     struct str start;
     if (!source_view(reader->source, 0, MIN(reader->source->size, SOURCE_WINDOW), &start, error))
@@ -333,7 +336,7 @@ static bool text_open(struct reader *reader, struct error *error) {
     return true;
 }
 
-static enum read_result text_read(struct reader *reader, struct batch *batch,
+static enum read_result text_read(struct instr_reader *reader, struct batch *batch,
                                   struct payload *payload, struct error *error) {
     struct text_state *state = reader->state;
     if (state->starved && !refill(reader, error))
@@ -354,12 +357,12 @@ static enum read_result text_read(struct reader *reader, struct batch *batch,
     return ok ? READ_END : READ_FAILED;
 }
 
-static void text_free(struct reader *reader) {
+static void text_free(struct instr_reader *reader) {
     struct text_state *state = reader->state;
     for (enum value_kind kind = 0; kind < VALUE_KINDS; kind++)
         vec_free(&state->values[kind]);
     digest_census_free(&state->census);
 }
 
-const struct reader_format text_format = {sizeof(struct text_state), text_open, text_read,
-                                          text_free};
+const struct instr_reader_format text_format = {sizeof(struct text_state), text_open, text_read,
+                                                text_free};

@@ -10,7 +10,7 @@
 enum { NAMES_PER_PIECE = 1024, PREFETCH_DISTANCE = 8, QUOTED_NAME_LIMIT = 500 };
 
 struct writer {
-    const struct profile *profile;
+    const struct instr_profile *profile;
     struct sort_item *names; // their ids are first slots
     struct symbols symbols;
     atomic_bool needs_symbols;
@@ -34,7 +34,7 @@ static bool check_line(struct str name, struct error *error) {
     return name.data[0] != '#' || refuse_name(name, "it would be read as a comment", error);
 }
 
-bool text_check_name(struct str name, struct error *error) {
+bool instr_text_check_name(struct str name, struct error *error) {
     uint64_t number;
     if (!check_line(name, error))
         return false;
@@ -72,8 +72,8 @@ static void put_values(struct buffer *out, const struct record *record, enum val
     }
 }
 
-void text_put_record(struct buffer *out, const struct record *record,
-                     const struct symbols *symbols) {
+void instr_text_put_record(struct buffer *out, const struct record *record,
+                           const struct symbols *symbols) {
     const struct shape *shape = &record->function->shape;
     buffer_put(out, function_name(record->function));
     put_number_line(out, STR("\n# Func Hash:\n"), record->function->hash);
@@ -150,11 +150,11 @@ static bool put_headers(const struct writer *writer, struct buffer *out, struct 
 
 static bool list_names(void *argument, size_t task, struct error *error) {
     struct writer *writer = argument;
-    const struct profile *profile = writer->profile;
+    const struct instr_profile *profile = writer->profile;
     bool needs_symbols = false;
     for (size_t i = task * NAMES_PER_TASK; i < name_task_end(task, profile->name_count); i++) {
         const struct function *function = &profile->slots[profile->names[i]].function;
-        if (!text_check_name(function_name(function), error))
+        if (!instr_text_check_name(function_name(function), error))
             return false;
         writer->names[i] =
             (struct sort_item){function->name, function->name_size, profile->names[i]};
@@ -167,7 +167,7 @@ static bool list_names(void *argument, size_t task, struct error *error) {
 }
 
 static bool list_function_symbols(struct writer *writer, struct error *error) {
-    const struct profile *profile = writer->profile;
+    const struct instr_profile *profile = writer->profile;
     if (!writer->needs_symbols && !profile->traces->list.count)
         return true;
     bool ok = table_reserve(&writer->symbols.index, profile->name_count);
@@ -192,23 +192,24 @@ static bool list_vtable_symbols(struct writer *writer, struct error *error) {
 static bool fill_piece(void *argument, size_t piece, struct buffer *out, struct error *error) {
     (void)error;
     const struct writer *writer = argument;
-    const struct profile *profile = writer->profile;
+    const struct instr_profile *profile = writer->profile;
     size_t end = MIN((piece + 1) * NAMES_PER_PIECE, profile->name_count);
     for (size_t i = piece * NAMES_PER_PIECE; i < end; i++) {
         if (i + 2 * (size_t)PREFETCH_DISTANCE < end) {
-            profile_prefetch_slot(profile, writer->names[i + 2 * (size_t)PREFETCH_DISTANCE].id);
-            profile_prefetch_content(profile, writer->names[i + PREFETCH_DISTANCE].id);
+            instr_profile_prefetch_slot(profile,
+                                        writer->names[i + 2 * (size_t)PREFETCH_DISTANCE].id);
+            instr_profile_prefetch_content(profile, writer->names[i + PREFETCH_DISTANCE].id);
         }
         NAME_RECORDS_FOR (id, profile, writer->names[i].id) {
-            struct record record = profile_record(profile, id);
-            text_put_record(out, &record, &writer->symbols);
+            struct record record = instr_profile_record(profile, id);
+            instr_text_put_record(out, &record, &writer->symbols);
         }
     }
     return true;
 }
 
-bool text_write(const struct profile *profile, struct pool *pool, struct output *output,
-                struct error *error) {
+bool instr_text_write(const struct instr_profile *profile, struct pool *pool, struct output *output,
+                      struct error *error) {
     size_t count = profile->name_count;
     struct writer writer = {profile, .names = array_allocate(count, sizeof *writer.names)};
     struct buffer head = {0};
