@@ -1,4 +1,5 @@
 // profmerge merge
+#include "sample/merge.h"
 #include "base/clock.h"
 #include "failure_policy.h"
 #include "inputs/shares.h"
@@ -6,7 +7,6 @@
 #include "merge_stats.h"
 #include "options/llvm_release.h"
 #include "report.h"
-#include "sample/merge_options.h"
 #include "ui/messages.h"
 #include "ui/print.h"
 #include "update.h"

@@ -2,7 +2,7 @@
 
 #include "formats/sample/family.h"
 #include "options/idle.h"
-#include "sample/merge_options.h"
+#include "sample/merge.h"
 
 #define CORRELATORS "debug-info binary-file correlate"
 #define SUPPLEMENT "supplement-instr-with-sample"

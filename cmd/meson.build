@@ -12,13 +12,12 @@ command_sources = files(
   'overlap.c',
   'report.c',
   'show.c',
-  'show_chart.c',
-  'show_idle.c',
   'update.c',
 )
 
 subdir('ui')
 subdir('options')
+subdir('family')
 subdir('instr')
 subdir('sample')
 

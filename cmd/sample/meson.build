@@ -1,6 +1,6 @@
 command_sources += files(
   'loaded.c',
-  'merge_options.c',
+  'merge.c',
   'overlap.c',
   'show.c',
   'show_functions.c',

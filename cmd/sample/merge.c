@@ -1,4 +1,4 @@
-#include "sample/merge_options.h"
+#include "sample/merge.h"
 
 #include "io/lines.h"
 #include "profile/histogram.h"
