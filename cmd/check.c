@@ -50,7 +50,7 @@ static void put_summary(const input_vec *inputs, struct buffer *out) {
     VEC_FOR (input, inputs) {
         if (input->status != INPUT_OK)
             continue;
-        buffer_put_text(&formats.text, format_name(input->facts.format));
+        buffer_put_text(&formats.text, input->facts.format->name);
         if (input->facts.version)
             buffer_printf(&formats.text, " version %u", input->facts.version);
         census_count(&formats);
@@ -84,10 +84,9 @@ static void put_faults(const input_vec *inputs, struct buffer *out) {
 
 static bool read_all(struct input_reading *reading, const struct invocation *invocation,
                      struct error *error) {
-    struct merge_options options = MERGE_DEFAULTS;
-    options.only_checks = true;
+    struct merge_options options = {.only_checks = true};
     if (!input_reading_gather(reading, invocation, error) ||
-        !input_reading_start(reading, options, error) ||
+        !input_reading_start(reading, invocation, options, error) ||
         !input_reading_expand(reading, &(struct expansion){0}, error))
         return false;
     return reading->list.inputs.count
@@ -134,7 +133,8 @@ const struct command check_command = {
     .summary = "Find the damaged and empty profiles among many",
     .groups =
         (const struct option_group[]){{"Inputs", INPUT_OPTIONS, 0}, {"Verdict", OPTIONS, 0}, {0}},
-    .defaults = &(const struct check_settings){.inputs.family = FAMILY_BY_CONTENT},
+    .takes = {[OPTIONS_TO_READ] = true},
+    .defaults = &(const struct check_settings){.is_strict = false},
     .settings_size = sizeof(struct check_settings),
     .run = run,
 };

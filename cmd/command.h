@@ -1,19 +1,14 @@
 // A subcommand: its options, and what it does with them.
 #pragma once
 
-#include "options/parser.h"
-
-struct invocation {
-    const char *program; // the name that it was started under
-    word_vec operands;
-    given_vec options;
-};
+#include "family/commands.h"
 
 struct command {
     const char *name;
     const char *operands; // for the help
     const char *summary;
     const struct option_group *groups; // up to one without a title
+    bool takes[OPTION_SETS];           // which of each family's options it has too
     const void *defaults;
     size_t settings_size;
     // Gets a copy of the defaults with the options applied, and returns the exit status.

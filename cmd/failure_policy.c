@@ -51,7 +51,7 @@ static void say_inputs(const struct input *inputs, size_t count, struct input_ta
                     first_with(inputs, INPUT_EMPTY)->path, tally.empty > 1 ? ", ..." : "");
     for (const struct input *input = inputs; input < inputs + count; input++) {
         if (input->status == INPUT_BAD)
-            say_bad_input(input->path, input->reason);
+            say_bad_input(input);
         else if (input_is_flawed(input))
             say_warning("%s: %s: " FLAW_OUTCOME, input->path, input->facts.flaw.data);
     }

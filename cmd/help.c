@@ -33,11 +33,12 @@ static void put_option(struct buffer *out, const struct option *option) {
     put_wrapped(out, line_start, option->help);
 }
 
-void help_put_command(struct buffer *out, const char *program, const struct command *command) {
+void help_put_command(struct buffer *out, const char *program, const struct command *command,
+                      const struct option_group *groups) {
     buffer_printf(out, "OVERVIEW: %s\n\nUSAGE: %s %s [options] %s\n", command->summary, program,
                   command->name, command->operands);
     const struct option_group *titled = NULL;
-    OPTIONS_FOR (group, option, command->groups) {
+    OPTIONS_FOR (group, option, groups) {
         if (option->kind == OPTION_REFUSED)
             continue;
         if (group != titled)

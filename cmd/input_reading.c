@@ -1,5 +1,6 @@
 #include "input_reading.h"
 
+#include "families.h"
 #include "inputs/shares.h"
 #include "io/lines.h"
 
@@ -17,20 +18,6 @@ const struct option INPUT_OPTIONS[] = {
      TEXT_IN(S, report)},
     {"num-threads", "N", "Use N threads (default: all processors, or fewer for little work)",
      NUMBER_IN(S, threads), .letter = 'j'},
-    {"instr", NULL, "Take only instrumentation profiles (default: go by content)",
-     SELECT_IN(S, family, FAMILY_INSTR)},
-    {"sample", NULL, "Take only sample profiles", SELECT_IN(S, family, FAMILY_SAMPLE)},
-    {"binary-file", "FILE", "Correlate with this unstripped binary; may be repeated",
-     LIST_IN(S, binaries)},
-    {"debug-info", "FILE", "Correlate with this file's debug info; may be repeated",
-     LIST_IN(S, debug_files)},
-    {"debug-file-directory", "DIRECTORY",
-     "Look binaries up by build id in DIRECTORY/.build-id; may be repeated",
-     LIST_IN(S, debug_directories)},
-    {"correlate", "none|binary|debug-info", "What to use of the binaries that are looked up",
-     CHOICE_IN(S, correlate)},
-    {"debuginfod", NULL, "binaries are not fetched; put them in a --debug-file-directory", REFUSED},
-    {"profiled-binary", NULL, "it is for MemProf profiles, which cannot be read", REFUSED},
     {0},
 };
 #undef S
@@ -71,44 +58,14 @@ bool input_reading_gather(struct input_reading *reading, const struct invocation
     return true;
 }
 
-static bool add_all(struct correlator *correlator, const word_vec *paths,
-                    bool (*add)(struct correlator *, const char *, enum correlation,
-                                struct error *),
-                    enum correlation correlation, struct error *error) {
-    VEC_FOR (path, paths)
-        if (**path && !add(correlator, *path, correlation, error))
+bool input_reading_start(struct input_reading *reading, const struct invocation *invocation,
+                         struct merge_options options, struct error *error) {
+    for (enum family_row row = 0; row < FAMILY_COUNT; row++)
+        if (!family_commands(row)->configure(invocation->family_settings[row],
+                                             &options.of_family[row], error))
             return false;
-    return true;
-}
-
-static bool load_binaries(struct input_reading *reading, struct error *error) {
-    const struct input_settings *settings = reading->settings;
-    if (settings->debug_directories.count && !settings->correlate)
-        return fail(error, ERROR_USAGE,
-                    "Expected --correlate when --debug-file-directory is provided");
-    if (settings->correlate && !settings->debug_directories.count)
-        return fail(error, ERROR_USAGE,
-                    "Expected --debug-file-directory when --correlate is provided");
-    if (!settings->binaries.count && !settings->debug_files.count && !settings->correlate)
-        return true;
-    struct correlator *correlator = reading->correlator = correlator_create();
-    if (!correlator)
-        return fail_memory(error);
-    return add_all(correlator, &settings->binaries, correlator_add_object, CORRELATE_BINARY,
-                   error) &&
-           add_all(correlator, &settings->debug_files, correlator_add_object, CORRELATE_DEBUG_INFO,
-                   error) &&
-           add_all(correlator, &settings->debug_directories, correlator_add_directory,
-                   settings->correlate, error);
-}
-
-bool input_reading_start(struct input_reading *reading, struct merge_options options,
-                         struct error *error) {
-    if (!load_binaries(reading, error))
-        return false;
     options.threads = (unsigned)MIN(reading->settings->threads, POOL_MAX_THREADS);
-    options.family = reading->settings->family;
-    options.instr.correlator = reading->correlator;
+    options.only = invocation->only;
     options.on_input = progress_advance;
     options.on_input_argument = &reading->progress;
     reading->merger = merger_create(&options);
@@ -141,7 +98,6 @@ bool input_reading_read(struct input_reading *reading, struct error *error) {
 
 void input_reading_free(struct input_reading *reading) {
     merger_destroy(reading->merger);
-    correlator_destroy(reading->correlator);
     input_list_free(&reading->list);
 }
 

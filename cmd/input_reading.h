@@ -10,9 +10,6 @@ struct input_settings {
     word_vec weighted, lists, manifests;
     const char *report;
     uint64_t threads;
-    enum family_choice family;
-    word_vec binaries, debug_files, debug_directories;
-    enum correlation correlate;
 };
 
 extern const struct option INPUT_OPTIONS[];
@@ -21,7 +18,6 @@ extern const struct option INPUT_OPTIONS[];
 struct input_reading {
     const struct input_settings *settings;
     struct input_list list;
-    struct correlator *correlator;
     struct merger *merger;
     struct progress progress;
 };
@@ -31,9 +27,9 @@ struct input_reading {
 // Notes the paths, in llvm-profdata's order: operands, weighted inputs, lists; then manifests.
 bool input_reading_gather(struct input_reading *reading, const struct invocation *invocation,
                           struct error *error);
-// Adds to `options` what the input options say, and makes the merger.
-bool input_reading_start(struct input_reading *reading, struct merge_options options,
-                         struct error *error);
+// Adds to `options` what the input options and the families' say, and makes the merger.
+bool input_reading_start(struct input_reading *reading, const struct invocation *invocation,
+                         struct merge_options options, struct error *error);
 // The caller fills in what `expansion` says about the output.
 bool input_reading_expand(struct input_reading *reading, struct expansion *expansion,
                           struct error *error);

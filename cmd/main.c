@@ -1,4 +1,4 @@
-#include "formats/instr/versions.h"
+#include "command_line.h"
 #include "heap.h"
 #include "help.h"
 #include "options/llvm_release.h"
@@ -7,13 +7,14 @@
 
 #include <signal.h>
 
+// `command` and its `groups` may be NULL.
 static int print_help(const struct parsed *parsed, const char *program,
-                      const struct command *command) {
+                      const struct command *command, const struct option_group *groups) {
     struct buffer text = {0};
     struct error error;
     unsigned llvm;
     if (parsed->wants_help && command)
-        help_put_command(&text, program, command);
+        help_put_command(&text, program, command, groups);
     else if (parsed->wants_help)
         help_put_overview(&text, program);
     else if (llvm_release(NO_RELEASE_OPTION, program, &llvm, &error))
@@ -25,27 +26,22 @@ static int print_help(const struct parsed *parsed, const char *program,
 
 static int run_command(const struct command *command, const char *program, const char *const *words,
                        size_t count) {
-    void *settings = malloc(command->settings_size);
-    if (!settings) {
-        say_error("out of memory");
-        return MAX(command->trouble_status, EXIT_FAILURE);
-    }
-    memcpy(settings, command->defaults, command->settings_size);
-    struct parsed parsed = {0};
+    struct command_line line;
     struct error error;
     int status = MAX(command->trouble_status, EXIT_FAILURE);
-    bool is_parsed = options_parse(command->groups, words, count, settings, &parsed, &error);
-    if (!parsed.allows_colour)
+    bool is_ready = command_line_init(&line, command, &error);
+    bool is_parsed = is_ready && command_line_parse(&line, program, words, count, &error);
+    if (is_ready && !line.parsed.allows_colour)
         setenv("NO_COLOR", "1", true);
-    if (!is_parsed)
+    if (!is_ready)
+        say_failure(&error);
+    else if (!is_parsed)
         say_plain("%s: %s (see '%s %s --help')", program, error.text, program, command->name);
-    else if (parsed.wants_help || parsed.wants_version)
-        status = print_help(&parsed, program, command);
+    else if (line.parsed.wants_help || line.parsed.wants_version)
+        status = print_help(&line.parsed, program, command, line.groups.items);
     else
-        status =
-            command->run(settings, &(struct invocation){program, parsed.operands, parsed.options});
-    options_free(command->groups, settings, &parsed);
-    free(settings);
+        status = command->run(line.settings, &line.invocation);
+    command_line_deinit(&line);
     return status;
 }
 
@@ -56,7 +52,7 @@ static int run_without_command(const char *program, const char *word) {
     options_parse(&none, &word, 1, NULL, &parsed, &error);
     options_free(&none, NULL, &parsed);
     if (parsed.wants_help || parsed.wants_version)
-        return print_help(&parsed, program, NULL);
+        return print_help(&parsed, program, NULL, NULL);
     const struct command *nearest = &merge_command;
     for (const struct command *const *command = COMMANDS; *command; command++)
         if (edit_distance(str_from(word), str_from((*command)->name)) <

@@ -1,12 +1,13 @@
 // profmerge merge
-#include "sample/merge.h"
 #include "base/clock.h"
 #include "failure_policy.h"
+#include "families.h"
 #include "inputs/shares.h"
-#include "merge_idle.h"
 #include "merge_stats.h"
+#include "options/idle.h"
 #include "options/llvm_release.h"
 #include "report.h"
+#include "supplement.h"
 #include "ui/messages.h"
 #include "ui/print.h"
 #include "update.h"
@@ -15,8 +16,8 @@
 
 struct merge_settings {
     struct input_settings inputs;
-    struct sample_settings sample;
-    struct merge_options options;
+    struct merge_request request;
+    struct supplement_settings supplement;
     const char *output, *remapping_file;
     struct failure_policy policy;
     struct update_settings update;
@@ -28,16 +29,19 @@ struct merge_settings {
 static const struct option OUTPUT_OPTIONS[] = {
     {"output", "FILE", "Write the merged profile to FILE (default: standard output)",
      TEXT_IN(S, output), .letter = 'o'},
-    {"text", NULL, "Write text", SELECT_IN(S, options.encoding, ENCODING_TEXT)},
+    {"text", NULL, "Write text", SELECT_IN(S, request.encoding, ENCODING_TEXT)},
     {"binary", NULL, "Write the indexed format or, for samples, plain binary",
-     SELECT_IN(S, options.encoding, ENCODING_BINARY)},
+     SELECT_IN(S, request.encoding, ENCODING_BINARY)},
     {"extbinary", NULL, "Write the indexed format or, for samples, extensible binary (default)",
-     SELECT_IN(S, options.encoding, ENCODING_EXTBINARY)},
+     SELECT_IN(S, request.encoding, ENCODING_EXTBINARY)},
     {"gcc", NULL, "unknown format is specified (GCC's form can be read, but not written)", REFUSED},
+    {"for-llvm", "N",
+     "Write the indexed version of LLVM N (default: the one that the inputs ask for)",
+     NUMBER_IN(S, for_llvm)},
     {"function", "REGEX", "Keep only the functions that match",
-     TEXT_IN(S, options.patterns.include)},
+     TEXT_IN(S, request.patterns.include)},
     {"no-function", "REGEX", "Leave out the functions that match",
-     TEXT_IN(S, options.patterns.exclude)},
+     TEXT_IN(S, request.patterns.exclude)},
     {"remapping-file", "FILE", "Rename functions by the 'OLD NEW' lines of FILE",
      TEXT_IN(S, remapping_file), .letter = 'r'},
     {"failure-mode", "any|all|warn",
@@ -57,34 +61,6 @@ static const struct option OUTPUT_OPTIONS[] = {
      FLAG_IN(S, prints_stats)},
     {0},
 };
-
-#define NO_MEMPROF "MemProf profiles cannot be read or written"
-static const struct option INSTR_OPTIONS[] = {
-    {"sparse", NULL, "Leave out functions that never ran", FLAG_IN(S, options.instr.is_sparse)},
-    {"for-llvm", "N",
-     "Write the indexed version of LLVM N (default: the one that the inputs ask for)",
-     NUMBER_IN(S, for_llvm)},
-    {"write-prev-version", NULL, "Write indexed version 11 at most",
-     FLAG_IN(S, options.instr.version.wants_previous)},
-    {"keep-vtable-symbols", NULL, "Keep the names of vtables",
-     FLAG_IN(S, options.instr.keeps_vtable_names)},
-    {"allow-mixed-kinds", NULL, "Add up profiles whose counters mean different things",
-     FLAG_IN(S, options.instr.allows_mixed_kinds)},
-    {"temporal-profile-trace-reservoir-size", "N",
-     "Keep a sample of at most N temporal traces (default: 100)",
-     NUMBER_IN(S, options.instr.traces.reservoir_size)},
-    {"temporal-profile-max-trace-length", "N",
-     "Cut temporal traces to N functions (default: 10000)",
-     NUMBER_IN(S, options.instr.traces.max_length)},
-    {"max-debug-info-correlation-warnings", "N",
-     "Print at most N warnings about a file's debug info (default: 5; 0: all)",
-     NUMBER_IN(S, options.instr.max_correlation_warnings)},
-    {"memprof-version", NULL, NO_MEMPROF, REFUSED},
-    {"memprof-full-schema", NULL, NO_MEMPROF, REFUSED},
-    {"memprof-random-hotness", NULL, NO_MEMPROF, REFUSED},
-    {"memprof-random-hotness-seed", NULL, NO_MEMPROF, REFUSED},
-    {0},
-};
 #undef S
 
 // Everything that a merge holds.
@@ -102,25 +78,22 @@ struct job {
 
 static bool configure(struct job *job, struct error *error) {
     struct merge_settings *settings = job->settings;
-    struct merge_options *options = &settings->options;
-    struct name_filter filter;
+    struct merge_request *request = &settings->request;
     if (!failure_policy_check(&settings->policy, error) ||
-        !llvm_release(settings->for_llvm, job->invocation->program, &options->instr.version.llvm,
-                      error) ||
-        !name_filter_init(&filter, &options->patterns, error))
+        !llvm_release(settings->for_llvm, job->invocation->program, &request->llvm, error) ||
+        !merge_request_check(request, error))
         return false;
-    name_filter_deinit(&filter);
     if (settings->remapping_file && *settings->remapping_file) {
-        options->remapping = &job->remapping;
+        request->remapping = &job->remapping;
         if (!remapping_load(&job->remapping, settings->remapping_file, error))
             return false;
     }
     // A dry run changes nothing.
     settings->update.removes_inputs &= !settings->dumps_inputs;
-    options->family = settings->inputs.family;
-    options->takes_flawed_inputs = failure_policy_skips_bad(&settings->policy);
-    return sample_configure(&settings->sample, options, error) &&
-           input_reading_start(&job->reading, *options, error);
+    struct merge_options options = {
+        .request = *request, .takes_flawed_inputs = failure_policy_skips_bad(&settings->policy)};
+    return supplement_configure(&settings->supplement, job->invocation, error) &&
+           input_reading_start(&job->reading, job->invocation, options, error);
 }
 
 static bool list_inputs(struct job *job, struct error *error) {
@@ -178,11 +151,24 @@ static bool read_inputs(struct job *job, struct error *error) {
     return shares_apply(job->reading.merger, list, error);
 }
 
+static void warn_of_idle_options(const struct job *job) {
+    const struct merger *merger = job->reading.merger;
+    const struct merge_request *request = &job->settings->request;
+    enum family_row row = family_for(merger_family(merger), NULL);
+    supplement_warn_of_idle_options(job->invocation, row);
+    family_commands(row)->warn_after_merge(job->invocation, request,
+                                           merger_result(merger, FAMILIES[row]));
+    if (request->encoding == ENCODING_TEXT)
+        options_idle(job->invocation, "for-llvm", "with --text");
+    families_warn_of_others(job->invocation, row);
+}
+
 static bool combine(struct job *job, struct error *error) {
     struct merger *merger = job->reading.merger;
-    if (!merger_finish(merger, error) || !sample_supplement(&job->settings->sample, merger, error))
+    if (!merger_finish(merger, error) ||
+        !supplement_apply(&job->settings->supplement, job->invocation, merger, error))
         return false;
-    merge_warn_of_idle_options(job->invocation, INSTR_OPTIONS, merger, &job->settings->options);
+    warn_of_idle_options(job);
     bool ok = judge_findings(&job->settings->policy, merger, error);
     say_diagnostics(merger_diagnostics(merger));
     return ok;
@@ -195,7 +181,7 @@ static bool write_output(struct job *job, struct error *error) {
         return false;
     // An input that is replaced exists nowhere else.
     output.durable = job->expansion.names_output;
-    bool ok = settings->options.encoding == ENCODING_TEXT || !output_is_terminal(&output) ||
+    bool ok = settings->request.encoding == ENCODING_TEXT || !output_is_terminal(&output) ||
               fail(error, ERROR_USAGE,
                    "cannot write a binary profile to a terminal: use -o FILE or --text");
     ok = ok && merger_write(job->reading.merger, &output, error) &&
@@ -231,12 +217,9 @@ static int run(void *argument, const struct invocation *invocation) {
     struct merge_settings *settings = argument;
     // A profile that did not arrive is a failure to report, unlike text that nobody wants to read.
     signal(SIGPIPE, SIG_IGN);
-    struct job job = {settings,
-                      invocation,
-                      .reading.settings = &settings->inputs,
+    struct job job = {settings, invocation, .reading.settings = &settings->inputs,
                       .update = {&settings->update, .output = settings->output},
-                      .stopwatch.lap_start = clock_seconds(),
-                      .outcome.encoding = settings->options.encoding};
+                      .stopwatch.lap_start = clock_seconds()};
     struct error error, late_error;
     if (!report_check(&job.reading, settings->output, &error))
         return say_failure(&error);
@@ -257,7 +240,6 @@ static int run(void *argument, const struct invocation *invocation) {
 
     input_reading_free(&job.reading);
     update_free(&job.update);
-    sample_settings_free(&settings->sample);
     remapping_free(&job.remapping);
     buffer_free(&job.advice);
     return status;
@@ -271,12 +253,11 @@ const struct command merge_command = {
         (const struct option_group[]){
             {"Inputs", INPUT_OPTIONS, offsetof(struct merge_settings, inputs)},
             {"Output", OUTPUT_OPTIONS, 0},
-            {"Instrumentation profiles", INSTR_OPTIONS, 0},
-            {"Sample profiles", SAMPLE_OPTIONS, offsetof(struct merge_settings, sample)},
+            {"Supplementing", SUPPLEMENT_OPTIONS, offsetof(struct merge_settings, supplement)},
             {0},
         },
-    .defaults = &(const struct merge_settings){.sample = SAMPLE_SETTINGS_DEFAULTS,
-                                               .options = MERGE_DEFAULTS,
+    .takes = {[OPTIONS_TO_READ] = true, [OPTIONS_TO_MERGE] = true},
+    .defaults = &(const struct merge_settings){.supplement.options = SUPPLEMENT_DEFAULTS,
                                                .output = "-",
                                                .for_llvm = NO_RELEASE_OPTION},
     .settings_size = sizeof(struct merge_settings),

@@ -1,17 +1,19 @@
 command_sources = files(
   'check.c',
+  'command_line.c',
   'commands.c',
   'diff.c',
   'failure_policy.c',
+  'families.c',
   'heap.c',
   'help.c',
   'input_reading.c',
   'merge.c',
-  'merge_idle.c',
   'merge_stats.c',
   'overlap.c',
   'report.c',
   'show.c',
+  'supplement.c',
   'update.c',
 )
 

@@ -60,14 +60,6 @@ static void put_findings(struct document *document, const struct merger *merger,
     document_end(document);
 }
 
-static enum format format_written(const struct family *family, enum encoding encoding) {
-    if (family == &instr_family)
-        return encoding == ENCODING_TEXT ? FORMAT_TEXT : FORMAT_INDEXED;
-    return encoding == ENCODING_TEXT     ? FORMAT_SAMPLE_TEXT
-           : encoding == ENCODING_BINARY ? FORMAT_SAMPLE_BINARY
-                                         : FORMAT_SAMPLE_EXTBINARY;
-}
-
 static void put_output(struct document *document, const struct merger *merger,
                        const struct outcome *outcome) {
     if (!outcome->output) {
@@ -78,8 +70,7 @@ static void put_output(struct document *document, const struct merger *merger,
     struct headline headline = family->headline(merger_result(merger, family));
     document_map(document, "output");
     document_string(document, "path", outcome->output);
-    document_format_and_version(document, format_written(family, outcome->encoding),
-                                headline.version);
+    document_format_and_version(document, headline.format, headline.version);
     document_map(document, "summary");
     document_number(document, "functions", headline.functions);
     document_number(document, "counters", headline.counters);

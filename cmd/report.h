@@ -6,7 +6,6 @@
 struct outcome {
     const char *failure; // NULL if the command succeeded
     const char *output;  // the path of a profile that was written, or NULL
-    enum encoding encoding;
 };
 
 // Refuses a report that would overwrite the output, or cannot be made. `output` may be NULL.

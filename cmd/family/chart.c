@@ -1,31 +1,15 @@
-// One screen: the hottest functions as bars, and how few functions hold most of the counts.
+#include "family/chart.h"
+
 #include "base/escape.h"
-#include "instr/show_selection.h"
-#include "profile/count_scale.h"
-#include "sample/loaded.h"
+#include "ui/ranking.h"
 #include "ui/terminal.h"
 
 enum { OTHER_ROWS = 8, FEWEST_BARS = 3, MOST_BARS = 40, PERCENT_WIDTH = 8 };
 
-// All records of one name, in the pass that is shown.
-struct row {
-    struct str name;
-    uint64_t total, listed_total; // saturating
-    bool is_listed;
-};
-
-// All zeros to start with.
-struct chart {
-    // Where the records of a name always come together, no set is needed to find its row.
-    bool is_grouped;
-    struct arena grouped_names;
-    struct strset names;
-    VEC(struct row) rows; // one for each name
-    struct exact_sum total;
-};
+typedef VEC(uint64_t) total_vec;
 
 // NULL if there is no memory.
-static struct row *row_of(struct chart *chart, struct str name) {
+static struct chart_row *row_of(struct chart *chart, struct str name) {
     size_t count = chart->rows.count;
     if (count && str_equal(chart->rows.items[count - 1].name, name))
         return &chart->rows.items[count - 1];
@@ -35,13 +19,13 @@ static struct row *row_of(struct chart *chart, struct str name) {
     else
         name.data =
             strset_add(&chart->names, name, &id) ? chart->names.strings.items[id].data : NULL;
-    if (!name.data || (id == count && !vec_push(&chart->rows, (struct row){.name = name})))
+    if (!name.data || (id == count && !vec_push(&chart->rows, (struct chart_row){.name = name})))
         return NULL;
     return &chart->rows.items[id];
 }
 
-static bool chart_add(struct chart *chart, struct str name, uint64_t total, bool is_listed) {
-    struct row *row = row_of(chart, name);
+bool chart_add(struct chart *chart, struct str name, uint64_t total, bool is_listed) {
+    struct chart_row *row = row_of(chart, name);
     if (!row)
         return false;
     uint64_t sum = saturating_add(row->total, total);
@@ -50,55 +34,6 @@ static bool chart_add(struct chart *chart, struct str name, uint64_t total, bool
     row->listed_total = saturating_add(row->listed_total, is_listed ? total : 0);
     row->is_listed |= is_listed;
     return true;
-}
-
-static bool add_records(const struct showing *showing, struct instr_reader *reader,
-                        struct chart *chart, struct error *error) {
-    const struct show_settings *settings = showing->settings;
-    chart->is_grouped = reader->facts.format == FORMAT_INDEXED;
-    struct record record;
-    enum read_result result;
-    while ((result = instr_reader_next(reader, &record, error)) == READ_MORE) {
-        const struct function *function = record.function;
-        if (!show_covers(settings, reader->facts.flags & FLAG_IR, function))
-            continue;
-        uint64_t total = 0;
-        for (size_t i = 0; !function->shape.is_pseudo && i < function->shape.counters; i++)
-            total = saturating_add(total, record.counts[i]);
-        if (!chart_add(chart, function_name(function), total,
-                       show_pick(settings, &record).is_listed))
-            return fail_memory(error);
-    }
-    return result == READ_END;
-}
-
-static bool read_instr(const struct showing *showing, struct chart *chart, struct error *error) {
-    struct instr_reader reader = {0};
-    bool ok =
-        show_open_reader(showing, &reader, error) && add_records(showing, &reader, chart, error);
-    instr_reader_free(&reader);
-    return ok;
-}
-
-static bool read_samples(const struct showing *showing, struct chart *chart, struct error *error) {
-    struct loaded_samples loaded;
-    loaded_samples_init(&loaded, showing->pool);
-    struct sample_selection listed;
-    struct buffer scratch = {0};
-    chart->is_grouped = true;
-    bool ok = show_load_samples(showing, &loaded, &listed, error);
-    VEC_FOR (function, &loaded.profile.sums.functions) {
-        if (!ok)
-            break;
-        struct str name = name_spell(function->name, &scratch);
-        bool is_listed =
-            listed.count && function >= listed.first && function < listed.first + listed.count;
-        ok = (!scratch.failed && chart_add(chart, name, function->tree.nodes->count, is_listed)) ||
-             fail_memory(error);
-    }
-    buffer_free(&scratch);
-    loaded_samples_deinit(&loaded);
-    return ok;
 }
 
 // Shortens in the middle, since mangled names differ at both ends. No character has more columns
@@ -124,11 +59,10 @@ static void put_name(struct buffer *out, struct str name, size_t width) {
     buffer_free(&escaped);
 }
 
-static void put_bars(const struct showing *showing, const struct chart *chart, unsigned other_rows,
+static void put_bars(const struct chart *chart, uint64_t bars, int fd, unsigned other_rows,
                      struct buffer *out) {
-    int fd = showing->output->fd;
     struct terminal_size screen = terminal_size(fd);
-    struct ranking ranking = {.limit = showing->settings->top_count};
+    struct ranking ranking = {.limit = bars};
     if (!ranking.limit)
         ranking.limit = MIN(MAX(screen.rows, other_rows + FEWEST_BARS) - other_rows, MOST_BARS);
     VEC_FOR (row, &chart->rows)
@@ -154,7 +88,7 @@ static int compare_descending(const void *a, const void *b) {
     return COMPARE(*(const uint64_t *)b, *(const uint64_t *)a);
 }
 
-static void put_concentration(const struct chart *chart, const count_vec *totals,
+static void put_concentration(const struct chart *chart, const total_vec *totals,
                               struct buffer *out) {
     static const unsigned percents[] = {50, 90, 99};
     struct exact_sum sum = {0};
@@ -181,9 +115,8 @@ static void put_selection(const struct chart *chart, struct buffer *out) {
                       exact_sum_value(total));
 }
 
-static void put_chart(const struct showing *showing, const struct chart *chart,
-                      struct buffer *out) {
-    count_vec totals = {0};
+static void put_chart(const struct chart *chart, uint64_t bars, int fd, struct buffer *out) {
+    total_vec totals = {0};
     VEC_FOR (row, &chart->rows)
         out->failed |= row->total && !vec_push(&totals, row->total);
     vec_sort(&totals, compare_descending);
@@ -192,24 +125,24 @@ static void put_chart(const struct showing *showing, const struct chart *chart,
     size_t heading_size = out->size;
     put_selection(chart, out);
     if (totals.count) {
-        put_bars(showing, chart, OTHER_ROWS + (out->size > heading_size), out);
+        put_bars(chart, bars, fd, OTHER_ROWS + (out->size > heading_size), out);
         buffer_put_char(out, '\n');
         put_concentration(chart, &totals, out);
     }
     vec_free(&totals);
 }
 
-bool show_chart(const struct showing *showing, bool is_sample, struct error *error) {
-    struct chart chart = {0};
+bool chart_draw(const struct chart *chart, uint64_t bars, struct output *output,
+                struct error *error) {
     struct buffer out = {0};
-    bool ok =
-        !showing->source->size || (is_sample ? read_samples : read_instr)(showing, &chart, error);
-    if (ok)
-        put_chart(showing, &chart, &out);
-    ok = ok && output_flush(showing->output, &out, error);
+    put_chart(chart, bars, output->fd, &out);
+    bool ok = output_flush(output, &out, error);
     buffer_free(&out);
-    vec_free(&chart.rows);
-    arena_free(&chart.grouped_names);
-    strset_free(&chart.names);
     return ok;
+}
+
+void chart_free(struct chart *chart) {
+    vec_free(&chart->rows);
+    arena_free(&chart->grouped_names);
+    strset_free(&chart->names);
 }

@@ -1,33 +1,28 @@
-// profmerge overlap: what its parts share.
+// What `overlap` hands to a family.
 #pragma once
 
 #include "base/escape.h"
-#include "io/source.h"
-#include "merge/merger.h"
-#include "options/idle.h"
-#include "sample/overlap.h"
+#include "options/invocation.h"
 #include "ui/document.h"
 
+// The options that serve every family.
 struct overlap_settings {
     const char *output, *function;
-    enum family_choice family;
     enum show_format format;
     uint64_t value_cutoff;
     double fail_under; // in percent
-    bool context_sensitive;
-    struct sample_overlap_settings sample;
 };
 
 // Two open profiles of one family, and what comparing them gives.
 struct comparison {
     const struct overlap_settings *settings;
+    const struct invocation *invocation;
     const char *base_path, *test_path;
-    struct source *base, *test;
+    struct profile_file *base, *test;
     struct pool *pool;
     struct buffer *out;        // for llvm-profdata's text, unless there is a document
     struct document *document; // NULL, or an open map that has "family", "base" and "test"
     double percent;            // the result that --fail-under judges
-    struct profiles_seen seen;
 };
 
 static inline void overlap_put_heading(struct buffer *out, const char *base_path,
@@ -44,6 +39,3 @@ static inline void overlap_put_no_counts(struct buffer *out, const char *sort, c
     buffer_put_escaped(out, str_from(path));
     buffer_put_text(out, " is 0.\n");
 }
-
-// Errors name the file.
-bool overlap_instr(struct comparison *comparison, struct error *error);

@@ -35,7 +35,7 @@ struct job {
     const char *path;
     struct pool *pool;
     struct name_filter filter;
-    struct source source;
+    struct profile_file file;
     struct symbols symbols;
     struct instr_reader reader;
     struct order order;
@@ -43,11 +43,11 @@ struct job {
 
 static bool read_profile(struct job *job, struct error *error) {
     struct instr_reader_options options = {.pool = job->pool};
-    if (!source_open(&job->source, job->path, error))
+    if (!profile_file_open(&job->file, job->path, 0, error))
         return false;
-    if (!job->source.size)
+    if (!job->file.source.size)
         return fail(error, ERROR_DAMAGED, EMPTY_FILE);
-    return instr_reader_open(&job->reader, &job->source, &options, error) &&
+    return instr_reader_open(&job->reader, &job->file, &options, error) &&
            symbols_read(&job->symbols, &job->reader, error);
 }
 
@@ -115,7 +115,7 @@ static int run(void *settings, const struct invocation *invocation) {
     order_free(&job.order);
     instr_reader_free(&job.reader);
     symbols_free(&job.symbols);
-    source_free(&job.source);
+    source_free(&job.file.source);
     pool_destroy(job.pool);
     name_filter_deinit(&job.filter);
     return status;

@@ -1,12 +1,20 @@
 // The overlap of two instrumentation profiles, in llvm-profdata's words or as a document.
 #include "formats/instr/overlap.h"
 #include "base/escape.h"
-#include "family/comparison.h"
 #include "formats/instr/error_texts.h"
 #include "formats/instr/reader.h"
+#include "instr/commands.h"
+#include "instr/settings.h"
+#include "options/idle.h"
 #include "ui/messages.h"
 
 #include <inttypes.h>
+
+const struct option INSTR_OVERLAP_OPTIONS[] = {
+    {"cs", NULL, "Compare the context-sensitive counts",
+     FLAG_IN(struct instr_settings, overlaps_context_sensitive)},
+    {0},
+};
 
 static const struct {
     const char *word, *key;
@@ -113,27 +121,28 @@ static void describe_program(const struct comparison *comparison, const struct o
     document_real(document, "overlap_percent", comparison->percent);
 }
 
-static bool note_level(struct comparison *comparison, struct source *source, struct error *error) {
+static bool note_level(struct comparison *comparison, struct profile_file *file,
+                       struct error *error) {
     struct instr_reader reader = {0};
-    bool ok = instr_reader_open(&reader, source,
+    bool ok = instr_reader_open(&reader, file,
                                 &(struct instr_reader_options){.pool = comparison->pool}, error);
-    comparison->seen.ir_level |= !!(reader.facts.flags & FLAG_IR);
+    instr_settings_of(comparison->invocation)->saw_ir_level |= !!(reader.traits.flags & FLAG_IR);
     instr_reader_free(&reader);
     return ok;
 }
 
-bool overlap_instr(struct comparison *comparison, struct error *error) {
+bool instr_overlap(struct comparison *comparison, struct error *error) {
     const struct overlap_settings *settings = comparison->settings;
     struct document *document = comparison->document;
-    if (!comparison->base->size || !comparison->test->size)
+    if (!comparison->base->source.size || !comparison->test->source.size)
         return fail(error, ERROR_DAMAGED, "%s: " EMPTY_FILE,
-                    comparison->base->size ? comparison->test_path : comparison->base_path);
+                    comparison->base->source.size ? comparison->test_path : comparison->base_path);
     struct overlap_request request = {
         .base_path = comparison->base_path,
         .test_path = comparison->test_path,
         .base = comparison->base,
         .test = comparison->test,
-        .context_sensitive = settings->context_sensitive,
+        .context_sensitive = instr_settings_of(comparison->invocation)->overlaps_context_sensitive,
         .includes_other_pass = !document && settings->fail_under == 0,
         .name_part = str_from(settings->function),
         .cutoff = settings->value_cutoff,
@@ -145,8 +154,8 @@ bool overlap_instr(struct comparison *comparison, struct error *error) {
     struct overlap overlap;
     if (!overlap_measure(&request, comparison->pool, &overlap, error))
         return false;
-    if (settings->context_sensitive && !(note_level(comparison, comparison->base, error) &&
-                                         note_level(comparison, comparison->test, error)))
+    if (request.context_sensitive && !(note_level(comparison, comparison->base, error) &&
+                                       note_level(comparison, comparison->test, error)))
         return false;
     comparison->percent = overlap.measures[MEASURE_EDGES].overlap * 100;
     if (document) {
@@ -156,4 +165,9 @@ bool overlap_instr(struct comparison *comparison, struct error *error) {
         put_program(comparison, &overlap);
     }
     return true;
+}
+
+void instr_warn_after_overlap(const struct invocation *invocation) {
+    if (!instr_settings_of(invocation)->saw_ir_level)
+        options_idle(invocation, "cs", ON_FRONT_END);
 }

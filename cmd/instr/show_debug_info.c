@@ -1,7 +1,9 @@
 // Shows the functions that a binary's debug info describes.
 #include "base/escape.h"
-#include "family/showing.h"
+#include "instr/commands.h"
+#include "instr/settings.h"
 #include "object/correlator.h"
+#include "options/idle.h"
 #include "ui/document.h"
 #include "ui/messages.h"
 
@@ -60,21 +62,35 @@ static void put_summary(const struct show_settings *settings, const struct objec
     strset_free(&addresses);
 }
 
-bool show_debug_info(const struct show_settings *settings, struct output *output,
-                     struct error *error) {
+static void warn_of_idle_options(const struct show_settings *settings,
+                                 const struct invocation *invocation) {
+    VEC_FOR (path, &invocation->operands)
+        say_warning("%s is not read: --debug-info shows the binary alone", *path);
+    options_heed(invocation, "debug-info max-debug-info-correlation-warnings output show-format "
+                             "instr show-prof-sym-list");
+    // YAML lists every function, but has no summary.
+    options_heed(invocation, settings->format == SHOW_TEXT ? "detailed-summary" : "all-functions");
+    options_idle_rest(invocation, "with --debug-info");
+}
+
+bool instr_show_debug_info(const struct showing *showing, struct error *error) {
+    const struct show_settings *settings = showing->settings;
+    warn_of_idle_options(settings, showing->invocation);
     if (settings->format == SHOW_JSON)
         return fail(error, ERROR_USAGE, "JSON output is not supported for debug info correlation");
     struct object_file object = {.wants_declarations = settings->format == SHOW_YAML};
     struct buffer out = {0};
     struct diagnostics diagnostics = {0};
-    bool ok = object_load(&object, settings->debug_info, CORRELATE_DEBUG_INFO, error);
-    object_complain(&object, settings->max_correlation_warnings, &diagnostics);
+    bool ok = object_load(&object, showing->path, CORRELATE_DEBUG_INFO, error);
+    object_complain(&object,
+                    instr_settings_of(showing->invocation)->options.max_correlation_warnings,
+                    &diagnostics);
     say_diagnostics(&diagnostics);
     if (ok && settings->format == SHOW_YAML)
         put_probes(&object, &out);
     else if (ok)
         put_summary(settings, &object, &out);
-    ok = ok && output_flush(output, &out, error);
+    ok = ok && output_flush(showing->output, &out, error);
     diagnostics_free(&diagnostics);
     buffer_free(&out);
     object_free(&object);

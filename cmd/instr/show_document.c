@@ -71,11 +71,10 @@ static void put_function(struct lister *lister, const struct record *record) {
 }
 
 static void take_record(struct lister *lister, const struct record *record) {
-    const struct show_settings *settings = lister->showing->settings;
     const struct function *function = record->function;
-    if (!show_covers(settings, lister->reader.facts.flags & FLAG_IR, function))
+    if (!show_covers(lister->showing, lister->reader.traits.flags & FLAG_IR, function))
         return;
-    struct pick pick = show_pick(settings, record);
+    struct pick pick = show_pick(lister->showing, record);
     standings_add(&lister->standings, record, pick);
     if (pick.is_listed)
         put_function(lister, record);
@@ -91,7 +90,7 @@ static void put_summary(struct lister *lister) {
     document_number(document, "max_count", MAX(summary->max_first_count, summary->max_other_count));
     document_number(document, "max_function_count", summary->max_first_count);
     document_number(document, "max_internal_count", summary->max_other_count);
-    if (lister->showing->settings->value_cutoff)
+    if (show_own_settings(lister->showing)->value_cutoff)
         document_number(document, "below_cutoff", lister->standings.below_cutoff);
     size_t count = lister->showing->cutoff_count;
     if (lister->showing->settings->detailed_summary) {
@@ -161,7 +160,7 @@ static void put_header(struct lister *lister) {
     document_format_and_version(document, facts->format, facts->version);
     document_inline_list(document, "flags");
     for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (facts->flags & flags[i].flag)
+        if (lister->reader.traits.flags & flags[i].flag)
             document_string(document, NULL, flags[i].name);
     document_end(document);
 }
@@ -191,13 +190,13 @@ static bool list_profile(struct lister *lister, struct error *error) {
     put_summary(lister);
     document_build_ids(document, lister->reader.facts.build_ids);
     put_rankings(lister);
-    if (lister->reader.facts.flags & FLAG_TEMPORAL)
+    if (lister->reader.traits.flags & FLAG_TEMPORAL)
         put_traces(lister);
     document_end(document);
     return true;
 }
 
-bool show_instr_document(const struct showing *showing, struct error *error) {
+bool show_as_document(const struct showing *showing, struct error *error) {
     struct lister lister = {showing, showing->document,
                             .standings = STANDINGS_FOR(showing->settings)};
     bool ok = list_profile(&lister, error);

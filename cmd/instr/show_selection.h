@@ -2,18 +2,19 @@
 // The rules are llvm-profdata's.
 #pragma once
 
-#include "family/showing.h"
 #include "formats/instr/summary.h"
+#include "instr/show.h"
 #include "ui/ranking.h"
 
-// Whether a record counts at all: the two passes of an IR profile are shown apart.
-static inline bool show_covers(const struct show_settings *settings, bool is_ir,
+// Whether a record counts at all.
+static inline bool show_covers(const struct showing *showing, bool is_ir,
                                const struct function *function) {
-    return !is_ir || !!(function->hash & HASH_CONTEXT_SENSITIVE) == settings->context_sensitive;
+    return function_is_in_pass(function, is_ir, show_own_settings(showing)->context_sensitive);
 }
 
 // Whether the user asked to see a function of this name.
-static inline bool show_chooses(const struct show_settings *settings, struct str name) {
+static inline bool show_chooses(const struct showing *showing, struct str name) {
+    const struct show_settings *settings = showing->settings;
     return settings->all_functions ||
            (*settings->function &&
             memmem(name.data, name.size, settings->function, strlen(settings->function)));
@@ -26,8 +27,8 @@ struct pick {
 };
 
 // For a record of the pass that is shown.
-static inline struct pick show_pick(const struct show_settings *settings,
-                                    const struct record *record) {
+static inline struct pick show_pick(const struct showing *showing, const struct record *record) {
+    const struct instr_show_settings *settings = show_own_settings(showing);
     struct pick pick = {.largest = record_largest_count(record)};
     bool is_pseudo = record->function->shape.is_pseudo;
     pick.is_below_cutoff = !is_pseudo && pick.largest < settings->value_cutoff;
@@ -36,7 +37,7 @@ static inline struct pick show_pick(const struct show_settings *settings,
     } else if (settings->only_below_cutoff && !is_pseudo) {
         pick.is_listed = pick.is_below_cutoff;
     } else if (!pick.is_below_cutoff) {
-        pick.is_listed = show_chooses(settings, function_name(record->function));
+        pick.is_listed = show_chooses(showing, function_name(record->function));
         pick.is_ranked = !is_pseudo;
     }
     return pick;

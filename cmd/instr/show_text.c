@@ -11,7 +11,7 @@ enum { PIECE_BYTES = 1 << 20 };
 
 struct viewer {
     const struct showing *showing;
-    const struct show_settings *settings;
+    const struct instr_show_settings *settings;
     struct instr_reader reader;
     struct symbols symbols;
     struct standings standings;
@@ -37,7 +37,7 @@ static void put_heading(struct viewer *viewer, const struct function *function) 
 }
 
 static void put_function(struct viewer *viewer, const struct record *record) {
-    const struct show_settings *settings = viewer->settings;
+    const struct instr_show_settings *settings = viewer->settings;
     const struct shape *shape = &record->function->shape;
     struct buffer *out = &viewer->out;
     bool shows_memops = settings->memop_sizes && shape->sites[VALUE_MEMOP_SIZE];
@@ -107,17 +107,17 @@ static bool load_value_names(struct viewer *viewer, const struct record *record,
 }
 
 static bool view_record(struct viewer *viewer, const struct record *record, struct error *error) {
-    const struct show_settings *settings = viewer->settings;
-    if (!show_covers(settings, viewer->is_ir, record->function))
+    const struct instr_show_settings *settings = viewer->settings;
+    if (!show_covers(viewer->showing, viewer->is_ir, record->function))
         return true;
     struct str name = function_name(record->function);
-    if (settings->as_text_profile && show_chooses(settings, name)) {
+    if (settings->as_text_profile && show_chooses(viewer->showing, name)) {
         if (!load_value_names(viewer, record, error) || !instr_text_check_name(name, error))
             return false;
         instr_text_put_record(&viewer->out, record, &viewer->symbols);
         return true;
     }
-    struct pick pick = show_pick(settings, record);
+    struct pick pick = show_pick(viewer->showing, record);
     standings_add(&viewer->standings, record, pick);
     if (!pick.is_listed)
         return true;
@@ -157,18 +157,18 @@ static bool view_records(struct viewer *viewer, struct error *error) {
 }
 
 static void put_totals(struct viewer *viewer) {
-    const struct show_settings *settings = viewer->settings;
+    const struct instr_show_settings *settings = viewer->settings;
     const struct instr_summary *summary = &viewer->standings.summary;
     uint64_t below_cutoff = viewer->standings.below_cutoff;
     struct buffer *out = &viewer->out;
-    uint64_t flags = viewer->reader.facts.flags;
+    uint64_t flags = viewer->reader.traits.flags;
     if (viewer->is_ir)
         buffer_printf(out,
                       "Instrumentation level: IR  entry_first = %d  instrument_loop_entries = %d\n",
                       !!(flags & FLAG_ENTRY_FIRST), !!(flags & FLAG_LOOP_ENTRIES));
     else
         buffer_put_text(out, "Instrumentation level: Front-end\n");
-    if (settings->all_functions || *settings->function)
+    if (viewer->showing->settings->all_functions || *viewer->showing->settings->function)
         put_number(out, STR("Functions shown: "), viewer->shown, STR("\n"));
     put_number(out, STR("Total functions: "), summary->functions, STR("\n"));
     put_number(out, STR("Maximum function count: "), summary->max_first_count, STR("\n"));
@@ -188,15 +188,15 @@ static void put_rankings(struct viewer *viewer) {
     struct buffer *out = &viewer->out;
     out->failed |= !standings_finish(standings, viewer->showing);
     const struct ranked *ranked = standings->ranking.list.items;
-    if (viewer->settings->top_count)
-        put_number(out, STR("Top "), viewer->settings->top_count,
+    if (viewer->showing->settings->top_count)
+        put_number(out, STR("Top "), viewer->showing->settings->top_count,
                    STR(" functions with the largest internal block counts: \n"));
     for (size_t i = 0; i < standings->top_count; i++) {
         buffer_put_text(out, "  ");
         buffer_put_escaped(out, ranked[i].name);
         put_number(out, STR(", max count = "), ranked[i].count, STR("\n"));
     }
-    if (viewer->settings->hot_functions)
+    if (viewer->showing->settings->hot_functions)
         put_number(out, STR("# Hot count threshold: "), standings->hot_threshold, STR("\n"));
     for (size_t i = 0; i < standings->hot_count; i++) {
         buffer_put_escaped(out, ranked[i].name);
@@ -231,7 +231,7 @@ static void put_traces(struct viewer *viewer) {
 }
 
 static void put_ending(struct viewer *viewer) {
-    const struct show_settings *settings = viewer->settings;
+    const struct instr_show_settings *settings = viewer->settings;
     const struct input_facts *facts = &viewer->reader.facts;
     struct buffer *out = &viewer->out;
     put_totals(viewer);
@@ -242,9 +242,9 @@ static void put_ending(struct viewer *viewer) {
         show_site_statistics(&viewer->sites[VALUE_VTABLE], VALUE_VTABLE, out);
     if (viewer->shown && settings->memop_sizes)
         show_site_statistics(&viewer->sites[VALUE_MEMOP_SIZE], VALUE_MEMOP_SIZE, out);
-    if (settings->detailed_summary)
+    if (viewer->showing->settings->detailed_summary)
         put_cutoffs(viewer);
-    if (settings->build_ids && (facts->build_ids.size || facts->format == FORMAT_INDEXED)) {
+    if (settings->build_ids && (facts->build_ids.size || facts->format == &FORMAT_INDEXED)) {
         buffer_put_text(out, "Binary IDs: \n");
         for (struct str ids = facts->build_ids, id; build_ids_next(&ids, &id);) {
             buffer_put_hex_bytes(out, id);
@@ -253,7 +253,7 @@ static void put_ending(struct viewer *viewer) {
     }
     if (settings->version)
         put_number(out, STR("Profile version: "),
-                   facts->format == FORMAT_RAW ? viewer->reader.version_word : facts->version,
+                   facts->format == &FORMAT_RAW ? viewer->reader.version_word : facts->version,
                    STR("\n"));
     if (settings->traces)
         put_traces(viewer);
@@ -261,12 +261,12 @@ static void put_ending(struct viewer *viewer) {
 
 static bool view(struct viewer *viewer, struct error *error) {
     const struct showing *showing = viewer->showing;
-    const struct show_settings *settings = viewer->settings;
+    const struct instr_show_settings *settings = viewer->settings;
     if (settings->traces && !show_load_symbols(showing, &viewer->symbols, error))
         return false;
     if (!show_open_reader(showing, &viewer->reader, error))
         return false;
-    viewer->is_ir = viewer->reader.facts.flags & FLAG_IR;
+    viewer->is_ir = viewer->reader.traits.flags & FLAG_IR;
     if (settings->only_below_cutoff && !settings->as_text_profile)
         put_number(&viewer->out, STR("The list of functions with the maximum counter less than "),
                    settings->value_cutoff, STR(":\n"));
@@ -279,9 +279,9 @@ static bool view(struct viewer *viewer, struct error *error) {
     return output_flush(showing->output, &viewer->out, error);
 }
 
-bool show_instr(const struct showing *showing, struct error *error) {
-    const struct show_settings *settings = showing->settings;
-    struct viewer viewer = {showing, settings, .standings = STANDINGS_FOR(settings)};
+bool show_as_text(const struct showing *showing, struct error *error) {
+    struct viewer viewer = {showing, show_own_settings(showing),
+                            .standings = STANDINGS_FOR(showing->settings)};
     bool ok = view(&viewer, error);
     instr_reader_free(&viewer.reader);
     symbols_free(&viewer.symbols);

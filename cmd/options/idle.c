@@ -12,6 +12,10 @@ static struct given_option *find_given(const struct invocation *invocation, stru
     return NULL;
 }
 
+bool option_is_given(const struct invocation *invocation, const char *name) {
+    return find_given(invocation, str_from(name));
+}
+
 // `given` may be NULL. So is `circumstance`, if the option had its effect.
 static void settle(struct given_option *given, const char *circumstance) {
     if (!given || given->is_settled)
@@ -68,17 +72,11 @@ void options_idle_without(const struct invocation *invocation, const char *names
     options_idle(invocation, names, circumstance);
 }
 
-void options_idle_by_content(const struct invocation *invocation, const struct profiles_seen *seen,
-                             const struct option *for_instr, const struct option *for_samples) {
-    VEC_FOR (given, &invocation->options) {
-        if (given->group->options == for_instr && !seen->instr)
-            settle(given, ON_SAMPLES);
-        if (given->group->options == for_samples && !seen->samples)
-            settle(given, ON_INSTR);
-    }
-    if (seen->flow_sensitive)
-        return;
-    options_idle(invocation, "profile-isfs", "on a form other than text or plain binary");
-    options_idle(invocation, "fs-discriminator-pass",
-                 "on discriminators that are not flow-sensitive");
+void options_idle_on(const struct invocation *invocation, const struct option *table,
+                     const struct family *family) {
+    char circumstance[MAX_CIRCUMSTANCE];
+    (void)snprintf(circumstance, sizeof circumstance, "on %s", family->description);
+    VEC_FOR (given, &invocation->options)
+        if (given->group->options == table)
+            settle(given, circumstance);
 }

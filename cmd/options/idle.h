@@ -5,7 +5,9 @@
 // "--NAME has no effect".
 #pragma once
 
-#include "command.h"
+#include "options/invocation.h"
+
+bool option_is_given(const struct invocation *invocation, const char *name);
 
 // Settles these options without a warning.
 void options_heed(const struct invocation *invocation, const char *names);
@@ -16,18 +18,6 @@ void options_idle_rest(const struct invocation *invocation, const char *circumst
 void options_idle_with(const struct invocation *invocation, const char *names, const char *others);
 void options_idle_without(const struct invocation *invocation, const char *names,
                           const char *others);
-
-// What was among the profiles that a command read.
-struct profiles_seen {
-    bool instr, samples;
-    bool ir_level, flow_sensitive;
-};
-
-#define ON_INSTR "on an instrumentation profile"
-#define ON_SAMPLES "on a sample profile"
-#define ON_FRONT_END "on a front-end profile, which has one pass"
-
-// For the options of the two tables that each serve one family, which may be NULL, and for the
-// discriminator options.
-void options_idle_by_content(const struct invocation *invocation, const struct profiles_seen *seen,
-                             const struct option *for_instr, const struct option *for_samples);
+// For a whole table, which may be NULL, where the profiles were of a family that it does not serve.
+void options_idle_on(const struct invocation *invocation, const struct option *table,
+                     const struct family *family);

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "formats/instr/versions.h"
+#include "profile/merge_request.h"
 
 enum { LARGEST_RELEASE = 999 };
 

@@ -14,11 +14,11 @@ void loaded_samples_deinit(struct loaded_samples *loaded) {
     name_pool_deinit(&loaded->names);
 }
 
-bool loaded_samples_read(struct loaded_samples *loaded, const char *path, struct source *source,
+bool loaded_samples_read(struct loaded_samples *loaded, const char *path, struct profile_file *file,
                          const struct discriminator_options *options, struct error *error) {
-    if (!source->size)
+    if (!file->source.size)
         return fail(error, ERROR_DAMAGED, SAMPLE_UNRECOGNIZED ": the file is empty");
-    if (!sample_profile_load(&loaded->profile, source, options, &loaded->summary, error))
+    if (!sample_profile_load(&loaded->profile, file, options, &loaded->summary, error))
         return false;
     if (loaded->profile.traits & TRAIT_MISSING_SPACE)
         say_warning("%s: " MISSING_SPACE_WARNING, path);

@@ -13,7 +13,7 @@ struct loaded_samples {
 void loaded_samples_init(struct loaded_samples *loaded, struct pool *pool);
 void loaded_samples_deinit(struct loaded_samples *loaded);
 // `path` is for warnings. Errors do not name the file.
-bool loaded_samples_read(struct loaded_samples *loaded, const char *path, struct source *source,
+bool loaded_samples_read(struct loaded_samples *loaded, const char *path, struct profile_file *file,
                          const struct discriminator_options *options, struct error *error);
 
 // Appends a name or context as it may be displayed.

@@ -1,13 +1,12 @@
-#include "sample/merge.h"
-
+// `merge` for sample profiles.
+#include "formats/sample/family.h"
 #include "io/lines.h"
-#include "profile/histogram.h"
+#include "options/idle.h"
+#include "sample/commands.h"
 #include "sample/discriminators.h"
-#include "sample/loaded.h"
-#include "ui/messages.h"
 
 #define S struct sample_settings
-const struct option SAMPLE_OPTIONS[] = {
+const struct option SAMPLE_MERGE_OPTIONS[] = {
     {"compress-all-sections", NULL, "Compress the sections of extensible binary",
      FLAG_IN(S, options.compresses)},
     {"use-md5", NULL, "Write MD5 hashes in place of names", FLAG_IN(S, options.uses_md5)},
@@ -39,25 +38,10 @@ const struct option SAMPLE_OPTIONS[] = {
      NUMBER_IN(S, options.cold.cutoff)},
     {"profile-summary-cold-count", "N", "Counts below N are cold, whatever their share",
      NUMBER_IN(S, options.cold.count)},
-    DISCRIMINATOR_OPTIONS(S, options.discriminators),
-    {"supplement-instr-with-sample", "FILE",
-     "Warm up the cold functions of an instrumentation profile that FILE's samples show to run",
-     TEXT_IN(S, supplement_file)},
-    {"suppl-min-size-threshold", "N",
-     "Supplement only functions with N counters or more (default: 10)",
-     NUMBER_IN(S, supplement.min_counters)},
-    {"zero-counter-threshold", "RATIO",
-     "Mark a function as hot or warm, and scale nothing, if more of its counters are 0 (default: "
-     "0.7)",
-     REAL_IN(S, supplement.max_zero_ratio)},
-    {"instr-prof-cold-threshold", "N",
-     "Supplement only functions with no count above N (default: by the summary)",
-     NUMBER_IN(S, supplement.cold_count)},
+    DISCRIMINATOR_OPTIONS,
     {0},
 };
 #undef S
-
-#define ONLY_FOR_INSTR "-supplement-instr-with-sample can only work with -instr. "
 
 static bool load_symbols(struct strset *symbols, const char *path, struct error *error) {
     struct buffer contents = {0};
@@ -69,14 +53,10 @@ static bool load_symbols(struct strset *symbols, const char *path, struct error 
     return ok;
 }
 
-static bool is_given(const char *path) {
-    return path && *path;
-}
-
-bool sample_configure(struct sample_settings *settings, struct merge_options *options,
-                      struct error *error) {
+bool sample_configure(void *argument, const void **options, struct error *error) {
+    struct sample_settings *settings = argument;
     const struct cold_options *cold = &settings->options.cold;
-    options->sample = &settings->options;
+    *options = &settings->options;
     if (!cold->frames)
         return fail(
             error, ERROR_USAGE,
@@ -85,46 +65,24 @@ bool sample_configure(struct sample_settings *settings, struct merge_options *op
         return fail(error, ERROR_USAGE,
                     "for the --profile-summary-cutoff-cold option: the most is %d",
                     CUTOFF_SCALE - 1);
-    if (is_given(settings->supplement_file)) {
-        if (options->family == FAMILY_SAMPLE)
-            return fail(error, ERROR_USAGE, ONLY_FOR_INSTR);
-        // A function that never ran may yet be marked as hot.
-        settings->supplement.is_sparse = options->instr.is_sparse;
-        options->instr.is_sparse = false;
-    }
-    return !is_given(settings->symbol_file) ||
+    return !settings->symbol_file || !*settings->symbol_file ||
            load_symbols(&settings->options.symbols, settings->symbol_file, error);
 }
 
-bool sample_supplement(const struct sample_settings *settings, struct merger *merger,
-                       struct error *error) {
-    if (!is_given(settings->supplement_file))
-        return true;
-    void *shared = merger_result(merger, &instr_family);
-    if (!shared)
-        return fail(error, ERROR_USAGE, ONLY_FOR_INSTR);
-    const char *path = settings->supplement_file;
-    struct source source = {0};
-    struct loaded_samples samples;
-    loaded_samples_init(&samples, merger_pool(merger));
-    bool ok =
-        source_open(&source, path, error) &&
-        loaded_samples_read(&samples, path, &source, &settings->options.discriminators, error);
-    if (!ok)
-        error_prefix(error, path);
-    struct diagnostics diagnostics = {0};
-    // The merger lends its result for reading, but owns it as something that can change.
-    struct instr_profile *profile = (struct instr_profile *)&instr_family_result(shared)->profile;
-    ok = ok && (supplement(profile, &samples.profile, &samples.summary, &settings->supplement,
-                           &diagnostics) ||
-                fail_memory(error));
-    say_diagnostics(&diagnostics);
-    diagnostics_free(&diagnostics);
-    loaded_samples_deinit(&samples);
-    source_free(&source);
-    return ok;
-}
-
-void sample_settings_free(struct sample_settings *settings) {
-    strset_free(&settings->options.symbols);
+// The library itself warns of the options that only extensible binary can hold.
+void sample_warn_after_merge(const struct invocation *invocation,
+                             const struct merge_request *request, const void *result) {
+    struct sample_settings *settings = sample_settings_of(invocation);
+    if (settings->options.structure != STRUCTURE_NESTED)
+        options_idle(invocation, "generate-merged-base-profiles",
+                     "without --convert-sample-profile-layout=nest");
+    options_idle_without(invocation, "sample-frame-depth-for-cold-context",
+                         "sample-merge-cold-context");
+    options_idle_without(invocation, "profile-summary-cutoff-cold profile-summary-cold-count",
+                         "sample-merge-cold-context sample-trim-cold-context");
+    options_idle_with(invocation, "profile-summary-cutoff-cold", "profile-summary-cold-count");
+    if (request->encoding == ENCODING_BINARY)
+        options_idle(invocation, "extbinary-write-vtable-type-prof for-llvm", "with --binary");
+    settings->saw_flow_sensitive = sample_family_result(result)->traits & TRAIT_FLOW_SENSITIVE;
+    warn_of_idle_discriminators(invocation);
 }

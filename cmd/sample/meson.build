@@ -1,4 +1,5 @@
 command_sources += files(
+  'commands.c',
   'loaded.c',
   'merge.c',
   'overlap.c',

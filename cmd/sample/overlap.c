@@ -1,12 +1,12 @@
 // The overlap of two sample profiles, in llvm-profdata's words or as a document.
 #include "formats/sample/overlap.h"
-#include "family/comparison.h"
+#include "sample/commands.h"
 #include "sample/discriminators.h"
 #include "sample/loaded.h"
 
 #include <inttypes.h>
 
-#define S struct sample_overlap_settings
+#define S struct sample_settings
 const struct option SAMPLE_OVERLAP_OPTIONS[] = {
     {"similarity-cutoff", "N", "Also compare each function whose similarity is below N millionths",
      NUMBER_IN(S, similarity_cutoff)},
@@ -15,7 +15,7 @@ const struct option SAMPLE_OVERLAP_OPTIONS[] = {
      NUMBER_IN(S, hot_cutoff)},
     {"profile-summary-hot-count", "N", "Counts of N or more are hot, whatever their share",
      NUMBER_IN(S, hot_count)},
-    DISCRIMINATOR_OPTIONS(S, discriminators),
+    DISCRIMINATOR_OPTIONS,
     {0},
 };
 #undef S
@@ -26,21 +26,23 @@ static double percent(uint64_t part, uint64_t whole) {
     return share_of(part, whole) * 100;
 }
 
-static bool is_asked_for(const struct overlap_settings *settings,
-                         const struct function_match *detail, struct buffer *scratch) {
+static bool is_asked_for(const struct comparison *comparison, const struct function_match *detail,
+                         struct buffer *scratch) {
+    const struct overlap_settings *settings = comparison->settings;
+    double least =
+        (double)sample_settings_of(comparison->invocation)->similarity_cutoff / CUTOFF_SCALE;
     return detail->largest >= settings->value_cutoff ||
            (detail->is_shared &&
-            (detail->match.similarity < (double)settings->sample.similarity_cutoff / CUTOFF_SCALE ||
+            (detail->match.similarity < least ||
              (*settings->function &&
               strstr(name_spell(detail->function->name, scratch).data, settings->function))));
 }
 
-static bool keep_asked_for(const struct overlap_settings *settings,
-                           struct sample_overlap *overlap) {
+static bool keep_asked_for(const struct comparison *comparison, struct sample_overlap *overlap) {
     struct buffer scratch = {0};
     size_t kept = 0;
     VEC_FOR (detail, &overlap->details)
-        if (is_asked_for(settings, detail, &scratch))
+        if (is_asked_for(comparison, detail, &scratch))
             overlap->details.items[kept++] = *detail;
     overlap->details.count = kept;
     bool ok = !scratch.failed;
@@ -153,14 +155,15 @@ static void describe_overlap(struct document *document, const struct sample_over
 struct sides {
     const struct comparison *comparison;
     const char *paths[SIDES];
-    struct source *sources[SIDES];
+    struct profile_file *files[SIDES];
     struct loaded_samples loaded[SIDES];
 };
 
 static bool load_side(void *argument, size_t side, struct error *error) {
     struct sides *sides = argument;
-    if (loaded_samples_read(&sides->loaded[side], sides->paths[side], sides->sources[side],
-                            &sides->comparison->settings->sample.discriminators, error))
+    if (loaded_samples_read(
+            &sides->loaded[side], sides->paths[side], sides->files[side],
+            &sample_settings_of(sides->comparison->invocation)->options.discriminators, error))
         return true;
     error_prefix(error, sides->paths[side]);
     return false;
@@ -178,20 +181,20 @@ static bool make_comparable(struct sample_profile *base, struct sample_profile *
 }
 
 static bool compare(struct comparison *comparison, const struct sides *sides, struct error *error) {
-    const struct sample_overlap_settings *settings = &comparison->settings->sample;
+    struct sample_settings *settings = sample_settings_of(comparison->invocation);
     const struct sample_profile *profiles[SIDES];
     uint64_t hot_counts[SIDES];
     for (size_t side = 0; side < SIDES; side++) {
         const struct loaded_samples *loaded = &sides->loaded[side];
         profiles[side] = &loaded->profile;
-        comparison->seen.flow_sensitive |= !!(loaded->profile.traits & TRAIT_FLOW_SENSITIVE);
+        settings->saw_flow_sensitive |= !!(loaded->profile.traits & TRAIT_FLOW_SENSITIVE);
         hot_counts[side] = settings->hot_count == COUNT_FROM_SUMMARY
                                ? sample_summary_threshold(&loaded->summary, settings->hot_cutoff)
                                : settings->hot_count;
     }
     struct sample_overlap overlap = {0};
     bool ok = (sample_overlap_measure(profiles, hot_counts, &overlap) &&
-               keep_asked_for(comparison->settings, &overlap)) ||
+               keep_asked_for(comparison, &overlap)) ||
               fail_memory(error);
     if (!overlap.program.samples[BASE] || !overlap.program.samples[TEST])
         overlap.program.similarity = 0;
@@ -204,10 +207,10 @@ static bool compare(struct comparison *comparison, const struct sides *sides, st
     return ok;
 }
 
-bool overlap_sample(struct comparison *comparison, struct error *error) {
+bool sample_overlap(struct comparison *comparison, struct error *error) {
     struct sides sides = {comparison,
                           {comparison->base_path, comparison->test_path},
-                          .sources = {comparison->base, comparison->test}};
+                          .files = {comparison->base, comparison->test}};
     struct loaded_samples *base = &sides.loaded[BASE], *test = &sides.loaded[TEST];
     loaded_samples_init(base, comparison->pool);
     loaded_samples_init(test, comparison->pool);
@@ -218,4 +221,9 @@ bool overlap_sample(struct comparison *comparison, struct error *error) {
     loaded_samples_deinit(test);
     loaded_samples_deinit(base);
     return ok;
+}
+
+void sample_warn_after_overlap(const struct invocation *invocation) {
+    warn_of_idle_discriminators(invocation);
+    options_idle_with(invocation, "profile-summary-cutoff-hot", "profile-summary-hot-count");
 }

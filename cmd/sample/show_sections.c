@@ -86,20 +86,18 @@ static void describe_sections(struct document *document, const section_vec *sect
     document_end(document);
 }
 
-bool show_sections(struct source *source, struct document *document, struct buffer *out,
+bool show_sections(struct profile_file *file, struct document *document, struct buffer *out,
                    struct error *error) {
-    enum format format;
-    if (!source_format(source, &format, error))
-        return false;
-    if (!format_is_sample(format))
+    const struct format *format = file->format;
+    if (!format || format->family != &sample_family)
         return fail(error, ERROR_UNSUPPORTED, SAMPLE_UNRECOGNIZED);
-    if (format != FORMAT_SAMPLE_EXTBINARY) {
+    if (format != &FORMAT_SAMPLE_EXTBINARY) {
         say_warning("-show-sec-info-only is only supported for sample profile in extbinary format "
                     "and is ignored for other formats.");
         return true;
     }
     section_vec sections = {0};
-    bool ok = sample_read_sections(source, &sections, error);
+    bool ok = sample_read_sections(&file->source, &sections, error);
     if (document)
         describe_sections(document, &sections);
     else

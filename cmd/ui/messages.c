@@ -1,7 +1,6 @@
 #include "ui/messages.h"
 
 #include "base/escape.h"
-#include "formats/instr/error_texts.h"
 #include "ui/terminal.h"
 
 #include <stdarg.h>
@@ -44,8 +43,8 @@ int say_failure(const struct error *error) {
     return EXIT_FAILURE;
 }
 
-static void advise_on_version(const char *reason) {
-    if (str_starts_with(str_from(reason), STR(RAW_VERSION_MISMATCH)))
+static void advise_on_version(enum remedy remedy) {
+    if (remedy == REMEDY_NEWER_RELEASE)
         say_plain(
             "PLEASE update this tool to version in the raw profile, or regenerate raw profile "
             "with expected version.");
@@ -53,16 +52,15 @@ static void advise_on_version(const char *reason) {
 
 int say_input_failure(const char *path, const struct error *error) {
     say_error("%s: %s", path, error->text);
-    advise_on_version(error->text);
-    // Unless the error goes on to say what the file is.
-    if (str_starts_with(str_from(error->text), STR(UNRECOGNIZED " (")))
+    advise_on_version(error->remedy);
+    if (error->remedy == REMEDY_NAME_THE_FORMAT)
         say_note("Perhaps you forgot to use the --sample or --memory option?");
     return EXIT_FAILURE;
 }
 
-void say_bad_input(const char *path, const char *reason) {
-    say_warning("%s: %s", path, reason);
-    advise_on_version(reason);
+void say_bad_input(const struct input *input) {
+    say_warning("%s: %s", input->path, input->reason);
+    advise_on_version(input->remedy);
 }
 
 void say_diagnostics(const struct diagnostics *diagnostics) {

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "profile/diagnostics.h"
+#include "profile/input.h"
 
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
 
@@ -16,5 +17,5 @@ void say_plain(const char *format, ...) PRINTF_LIKE;
 int say_failure(const struct error *error);
 // The same for one that does not name its file yet, with advice where there is some.
 int say_input_failure(const char *path, const struct error *error);
-void say_bad_input(const char *path, const char *reason);
+void say_bad_input(const struct input *input);
 void say_diagnostics(const struct diagnostics *diagnostics);

@@ -2,10 +2,9 @@
 
 #include "profile/build_ids.h"
 
-void document_format_and_version(struct document *document, enum format format, uint32_t version) {
-    document_string(document, "format",
-                    format == FORMAT_UNKNOWN || format == FORMAT_EMPTY ? NULL
-                                                                       : format_name(format));
+void document_format_and_version(struct document *document, const struct format *format,
+                                 uint32_t version) {
+    document_string(document, "format", format && format != &FORMAT_EMPTY ? format->name : NULL);
     if (version)
         document_number(document, "version", version);
     else

@@ -1,10 +1,7 @@
 #include "analysis/load_totals.h"
 
 bool load_totals(struct loaded_totals *loaded, const char *path, struct error *error) {
-    // One profile alone is taken as it is: nothing is sampled, cut or refused as a mixture.
-    struct merge_options options = {
-        .encoding = ENCODING_TEXT,
-        .instr = {.allows_mixed_kinds = true, .traces = {UINT64_MAX, UINT64_MAX}}};
+    struct merge_options options = {.request = {ENCODING_TEXT, .takes_all_as_it_is = true}};
     struct input input = {.path = path, .weight = 1};
     struct merger *merger = loaded->merger = merger_create(&options);
     if (!merger)
@@ -18,8 +15,7 @@ bool load_totals(struct loaded_totals *loaded, const char *path, struct error *e
     const struct family *family = merger_family(merger);
     if (!family->totals(merger_result(merger, family), &loaded->totals, error))
         return false;
-    // A program writes every function that it has.
-    loaded->totals.may_be_sparse &= input.facts.format != FORMAT_RAW;
+    loaded->totals.may_be_sparse &= !input.facts.format->is_written_by_programs;
     return true;
 }
 

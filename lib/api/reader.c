@@ -1,12 +1,13 @@
-// The public reader: gives the records of instr/reader.h a form that will not change.
+// The public reader: gives the records of formats/instr/reader.h a form that will not change.
 #include "formats/instr/reader.h"
 
 #include "api/status.h"
+#include "formats/families.h"
 #include "profile/name_hash.h"
 
 struct profmerge_reader {
     char *path; // NULL for memory
-    struct source source;
+    struct profile_file file;
     struct instr_reader reader;
     struct profmerge_profile profile;
     enum read_result result; // of the last step
@@ -24,7 +25,8 @@ _Static_assert((int)PROFMERGE_VALUE_CALL_TARGET == VALUE_CALL_TARGET &&
                    (int)PROFMERGE_VALUE_VTABLE == VALUE_VTABLE,
                "both number the kinds as the files do");
 
-static struct profmerge_profile describe(const struct input_facts *facts) {
+static struct profmerge_profile describe(const struct instr_reader *reader) {
+    const struct input_facts *facts = &reader->facts;
     static const struct {
         uint64_t inner;
         uint32_t outer;
@@ -38,27 +40,26 @@ static struct profmerge_profile describe(const struct input_facts *facts) {
         {FLAG_TEMPORAL, PROFMERGE_PROFILE_TEMPORAL},
     };
     struct profmerge_profile profile = {.version = facts->version};
-    profile.format = facts->format == FORMAT_RAW       ? PROFMERGE_FORMAT_RAW
-                     : facts->format == FORMAT_INDEXED ? PROFMERGE_FORMAT_INDEXED
-                     : facts->format == FORMAT_TEXT    ? PROFMERGE_FORMAT_TEXT
-                                                       : PROFMERGE_FORMAT_EMPTY;
+    profile.format = facts->format == &FORMAT_RAW       ? PROFMERGE_FORMAT_RAW
+                     : facts->format == &FORMAT_INDEXED ? PROFMERGE_FORMAT_INDEXED
+                     : facts->format == &FORMAT_TEXT    ? PROFMERGE_FORMAT_TEXT
+                                                        : PROFMERGE_FORMAT_EMPTY;
     for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (facts->flags & flags[i].inner)
+        if (reader->traits.flags & flags[i].inner)
             profile.flags |= flags[i].outer;
     return profile;
 }
 
 static bool start(struct profmerge_reader *reader, const char *path, struct str bytes,
                   struct error *error) {
-    struct source *source = &reader->source;
-    if (!path)
-        source_open_memory(source, bytes);
-    else if (!(reader->path = strdup(path)))
+    struct profile_file *file = &reader->file;
+    if (path && !(reader->path = strdup(path)))
         return fail_memory(error);
-    if (!(path ? source_open(source, path, error) : source_unpack(source, error)) ||
-        !instr_reader_open(&reader->reader, source, &(struct instr_reader_options){0}, error))
+    if (!(path ? profile_file_open(file, path, 0, error)
+               : profile_file_open_memory(file, bytes, error)) ||
+        !instr_reader_open(&reader->reader, file, &(struct instr_reader_options){0}, error))
         return false;
-    reader->profile = describe(&reader->reader.facts);
+    reader->profile = describe(&reader->reader);
     return true;
 }
 
@@ -95,7 +96,7 @@ void profmerge_reader_close(struct profmerge_reader *reader) {
     if (!reader)
         return;
     instr_reader_free(&reader->reader);
-    source_free(&reader->source);
+    source_free(&reader->file.source);
     buffer_free(&reader->name);
     vec_free(&reader->sites);
     vec_free(&reader->values);

@@ -46,17 +46,13 @@ static bool check_options(const struct profmerge_options *options, struct error 
 
 static bool keep_patterns(struct settings *settings, const struct profmerge_options *given,
                           struct error *error) {
-    struct name_patterns *kept = &settings->options.patterns;
+    struct name_patterns *kept = &settings->options.request.patterns;
     if ((given->include &&
          !(kept->include = arena_copy(&settings->patterns, str_from(given->include)))) ||
         (given->exclude &&
          !(kept->exclude = arena_copy(&settings->patterns, str_from(given->exclude)))))
         return fail_memory(error);
-    struct name_filter filter;
-    if (!name_filter_init(&filter, kept, error))
-        return false;
-    name_filter_deinit(&filter);
-    return true;
+    return merge_request_check(&settings->options.request, error);
 }
 
 static bool add_binaries(struct correlator **correlator, const char *const *paths,
@@ -70,18 +66,19 @@ static bool add_binaries(struct correlator **correlator, const char *const *path
     return true;
 }
 
-static void translate(const struct profmerge_options *given, struct merge_options *options) {
+static void translate(const struct profmerge_options *given, struct settings *settings) {
+    struct merge_options *options = &settings->options;
     options->threads = given->threads;
-    options->encoding = ENCODINGS[given->encoding];
-    options->family = given->flags & PROFMERGE_ONLY_INSTRUMENTED ? FAMILY_INSTR
-                      : given->flags & PROFMERGE_ONLY_SAMPLED    ? FAMILY_SAMPLE
-                                                                 : FAMILY_BY_CONTENT;
+    options->request.llvm = given->llvm_release;
+    options->request.encoding = ENCODINGS[given->encoding];
+    options->only = given->flags & PROFMERGE_ONLY_INSTRUMENTED ? FAMILIES[FAMILY_INSTR]
+                    : given->flags & PROFMERGE_ONLY_SAMPLED    ? FAMILIES[FAMILY_SAMPLE]
+                                                               : NULL;
     options->takes_flawed_inputs = given->flags & PROFMERGE_SKIP_WILD_FUNCTIONS;
-    struct instr_options *instr = &options->instr;
+    struct instr_options *instr = &settings->instr;
     instr->is_sparse = given->flags & PROFMERGE_SPARSE;
     instr->keeps_vtable_names = given->flags & PROFMERGE_KEEP_VTABLE_NAMES;
     instr->allows_mixed_kinds = given->flags & PROFMERGE_ALLOW_MIXED_KINDS;
-    instr->version.llvm = given->llvm_release;
     if (given->max_traces)
         instr->traces.reservoir_size = given->max_traces;
     if (given->max_trace_length)
@@ -90,24 +87,25 @@ static void translate(const struct profmerge_options *given, struct merge_option
 
 bool settings_init(struct settings *settings, const struct profmerge_options *given,
                    struct error *error) {
-    *settings = (struct settings){.options = MERGE_DEFAULTS};
+    *settings = (struct settings){.options.of_family[FAMILY_INSTR] = &settings->instr,
+                                  .instr = INSTR_DEFAULTS};
     struct profmerge_options options = {0};
     if ((given && !copy_options(given, &options, error)) || !check_options(&options, error))
         return false;
-    translate(&options, &settings->options);
+    translate(&options, settings);
     if (options.remapping_file) {
-        settings->options.remapping = &settings->remapping;
+        settings->options.request.remapping = &settings->remapping;
         if (!remapping_load(&settings->remapping, options.remapping_file, error))
             return false;
     }
-    struct correlator **correlator = &settings->options.instr.correlator;
+    struct correlator **correlator = &settings->instr.correlator;
     return keep_patterns(settings, &options, error) &&
            add_binaries(correlator, options.binary_files, CORRELATE_BINARY, error) &&
            add_binaries(correlator, options.debug_info_files, CORRELATE_DEBUG_INFO, error);
 }
 
 void settings_deinit(struct settings *settings) {
-    correlator_destroy(settings->options.instr.correlator);
+    correlator_destroy(settings->instr.correlator);
     remapping_free(&settings->remapping);
     arena_free(&settings->patterns);
 }

@@ -1,12 +1,14 @@
 // The public options, checked and turned into the merge driver's.
 #pragma once
 
+#include "formats/instr/family.h"
 #include "merge/merger.h"
 #include "profmerge.h"
 
 // It owns what the options point to, and must not move.
 struct settings {
     struct merge_options options;
+    struct instr_options instr;
     struct remapping remapping;
     struct arena patterns;
 };

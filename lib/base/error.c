@@ -10,6 +10,7 @@ void error_set(struct error *error, enum error_kind kind, const char *format, ..
     va_list arguments;
     va_start(arguments, format);
     error->kind = kind;
+    error->remedy = REMEDY_NONE;
     vsnprintf(error->text, sizeof error->text, format, arguments);
     va_end(arguments);
 }
@@ -39,4 +40,5 @@ void error_prefix(struct error *error, const char *subject) {
         error_set(error, cause.kind, "...%s: %s", subject + length - room, cause.text);
     else
         error_set(error, cause.kind, "%s: %s", subject, cause.text);
+    error->remedy = cause.remedy;
 }

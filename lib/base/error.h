@@ -14,8 +14,12 @@ enum error_kind {
     ERROR_USAGE,       // the request makes no sense
 };
 
+// What the user might do about an error, where the program has advice to add.
+enum remedy { REMEDY_NONE, REMEDY_NEWER_RELEASE, REMEDY_NAME_THE_FORMAT };
+
 struct error {
     enum error_kind kind;
+    enum remedy remedy;
     char text[2048]; // may quote any bytes of the input: escape it for display
 };
 
@@ -28,9 +32,6 @@ void error_set_damage(struct error *error, const char *unit, uint64_t place, con
                       ...) __attribute__((cold, format(printf, 4, 5)));
 // Puts "SUBJECT: " before the text.
 void error_prefix(struct error *error, const char *subject) __attribute__((cold));
-
-// A format for the number of bytes that stand after the end of a profile.
-#define TRAILING_BYTES "a whole profile is followed by %" PRIu64 " bytes that are no profile"
 
 // For `return fail(...)`. Macros, so that compilers and analysers see the false.
 #define fail(error, ...) (error_set(error, __VA_ARGS__), false)

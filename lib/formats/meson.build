@@ -1,2 +1,6 @@
+core_sources += files(
+  'families.c',
+)
+
 subdir('instr')
 subdir('sample')

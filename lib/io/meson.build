@@ -1,4 +1,5 @@
 core_sources += files(
+  'line_window.c',
   'lines.c',
   'output.c',
   'output_pieces.c',

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LONG_STREAM = 16 << 20, TELLING_START = 512 };
+enum { LONG_STREAM = 16 << 20 };
 
 static bool is_standard_input(const char *path) {
     return strcmp(path, "-") == 0;
@@ -38,30 +38,22 @@ static bool read_to_end(int fd, size_t enough, struct buffer *contents, struct e
     return true;
 }
 
-// Refuses a large file by its start, before the rest takes memory.
-static bool check_start(struct str start, const char *subject, struct error *error) {
-    if (start.size < TELLING_START || format_may_be_profile(start))
-        return true;
-    const char *what = format_describe_unknown(start);
-    return fail_at_offset(error, 0, "%s is not a profile%s%s", subject, what ? ": it is " : "",
-                          what ? what : "");
-}
-
-static bool check_packed_start(struct source *source, struct str start, struct error *error) {
+static bool check_packed_start(struct source *source, struct str start, start_check *check,
+                               struct error *error) {
     return (unpack_start(&source->unpacker, start) || fail_memory(error)) &&
-           check_start(buffer_str(&source->unpacker.plain), "what it unpacks to", error);
+           check(buffer_str(&source->unpacker.plain), "what it unpacks to", error);
 }
 
 // A stream may be endless, as /dev/zero is.
-static bool read_stream(struct source *source, int fd, struct error *error) {
+static bool read_stream(struct source *source, int fd, start_check *check, struct error *error) {
     struct buffer *contents = &source->storage;
     if (!read_to_end(fd, LONG_STREAM, contents, error))
         return false;
     if (contents->size < LONG_STREAM)
         return true;
     struct str start = {contents->data, SOURCE_WINDOW};
-    return (is_packed(start) ? check_packed_start(source, start, error)
-                             : check_start(start, "the stream", error)) &&
+    return (is_packed(start) ? check_packed_start(source, start, check, error)
+                             : check(start, "the stream", error)) &&
            read_to_end(fd, SIZE_MAX, contents, error);
 }
 
@@ -99,8 +91,8 @@ static bool read_at_once(struct source *source, int fd, uint64_t size) {
     return true;
 }
 
-bool source_open_expecting(struct source *source, const char *path, uint64_t size,
-                           struct error *error) {
+bool source_open(struct source *source, const char *path, uint64_t size_hint, start_check *check,
+                 struct error *error) {
     int fd = open_for_reading(path);
     if (fd < 0) {
         int failure = errno;
@@ -108,9 +100,9 @@ bool source_open_expecting(struct source *source, const char *path, uint64_t siz
                                                     : fail_system(error, failure, NULL);
     }
     source_open_memory(source, STR(""));
-    if (read_at_once(source, fd, size)) {
+    if (read_at_once(source, fd, size_hint)) {
         close(fd);
-        return source_unpack(source, error);
+        return source_unpack(source, check, error);
     }
 
     buffer_clear(&source->storage);
@@ -124,16 +116,16 @@ bool source_open_expecting(struct source *source, const char *path, uint64_t siz
         // From a cold disk, the kernel then reads twice as far ahead.
         if (source->size > SOURCE_WINDOW)
             posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
-        return source_unpack(source, error);
+        return source_unpack(source, check, error);
     }
-    ok = ok && read_stream(source, fd, error);
+    ok = ok && read_stream(source, fd, check, error);
     close(fd);
     if (ok)
         source_open_memory(source, buffer_str(&source->storage));
-    return ok && source_unpack(source, error);
+    return ok && source_unpack(source, check, error);
 }
 
-bool source_unpack(struct source *source, struct error *error) {
+bool source_unpack(struct source *source, start_check *check, struct error *error) {
     struct str bytes;
     if (!source_view(source, 0, MIN(source->size, UNPACK_MAGIC_SIZE), &bytes, error))
         return false;
@@ -143,7 +135,7 @@ bool source_unpack(struct source *source, struct error *error) {
     if (!source_view(source, 0, MIN(source->size, SOURCE_WINDOW), &bytes, error) ||
         (bytes.size == source->size && !unpack_if_small(&source->unpacker, bytes, &is_done, error)))
         return false;
-    if (!is_done && !(check_packed_start(source, bytes, error) &&
+    if (!is_done && !(check_packed_start(source, bytes, check, error) &&
                       source_view(source, 0, source->size, &bytes, error) &&
                       unpack(&source->unpacker, bytes, error)))
         return false;
@@ -234,43 +226,6 @@ bool source_copy(struct source *source, uint64_t offset, size_t size, void *to,
     if (size)
         memcpy(to, view.data, size);
     return true;
-}
-
-static bool view_start(struct source *source, struct str *start, struct error *error) {
-    size_t size = (size_t)MIN(source->size, SOURCE_WINDOW);
-    bool ok = source_view(source, 0, size, start, error);
-    start->size = size;
-    return ok;
-}
-
-bool source_format(struct source *source, enum format *format, struct error *error) {
-    struct str start;
-    if (!view_start(source, &start, error))
-        return false;
-    *format = format_detect(start);
-    return true;
-}
-
-bool source_refuse(struct source *source, const char *words, struct error *error) {
-    struct str start;
-    if (!view_start(source, &start, error))
-        return false;
-    const char *what = format_describe_unknown(start);
-    return fail_at_offset(error, 0, "%s%s%s", words, what ? ": it is " : "", what ? what : "");
-}
-
-bool source_check_end(struct source *source, uint64_t end, struct error *error) {
-    if (end >= source->size)
-        return true;
-    struct str rest;
-    size_t size = (size_t)MIN(source->size - end, SOURCE_WINDOW);
-    if (!source_view(source, end, size, &rest, error))
-        return false;
-    rest.size = size;
-    return !(is_packed(rest) || format_is_clearly_profile(rest)) ||
-           fail_at_offset(error, end,
-                          "a second profile follows the first, but this format cannot be joined: "
-                          "give each as an input");
 }
 
 bool file_read_all(const char *path, uint64_t limit_mib, struct buffer *contents,

@@ -9,7 +9,6 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "io/unpack.h"
-#include "profile/format.h"
 
 enum { SOURCE_WINDOW = 256 << 10 };
 
@@ -24,18 +23,18 @@ struct source {
     bool has_fd, borrows_fd;
 };
 
-// "-" is standard input. No error of a source names the file: its opener does that.
-// Close it whatever the result. `size` is what the path showed a moment ago, if it led to a regular
+// Refuses a large input by its start, before the rest takes memory. `subject` names it in an error.
+typedef bool start_check(struct str start, const char *subject, struct error *error);
+
+// "-" is standard input. No error of a source names the file: its opener does that. Close it
+// whatever the result. `size_hint` is what the path showed a moment ago, if it led to a regular
 // file, or else 0. It need not be right.
-bool source_open_expecting(struct source *source, const char *path, uint64_t size,
-                           struct error *error);
-static inline bool source_open(struct source *source, const char *path, struct error *error) {
-    return source_open_expecting(source, path, 0, error);
-}
+bool source_open(struct source *source, const char *path, uint64_t size_hint, start_check *check,
+                 struct error *error);
 // The bytes must stay unchanged until source_close.
 void source_open_memory(struct source *source, struct str bytes);
 // Turns a source that is compressed into its contents. source_open has done this already.
-bool source_unpack(struct source *source, struct error *error);
+bool source_unpack(struct source *source, start_check *check, struct error *error);
 // Another window on the same bytes, for as long as `source` is open. It needs only source_free.
 struct source source_twin(const struct source *source);
 void source_close(struct source *source);
@@ -59,6 +58,15 @@ static inline bool source_view(struct source *source, uint64_t offset, uint64_t 
     return true;
 }
 
+// Gives one window's worth from `offset` on, or what is left: the same from a pipe as from a file.
+static inline bool source_view_window(struct source *source, uint64_t offset, struct str *view,
+                                      struct error *error) {
+    size_t size = (size_t)MIN(source->size - offset, SOURCE_WINDOW);
+    bool ok = source_view(source, offset, size, view, error);
+    view->size = size;
+    return ok;
+}
+
 // Copies `size` bytes from `offset` on, without widening the window.
 bool source_copy(struct source *source, uint64_t offset, size_t size, void *to,
                  struct error *error);
@@ -66,15 +74,6 @@ bool source_copy(struct source *source, uint64_t offset, size_t size, void *to,
 // Gives a copy of `size` (> 0) bytes that the caller may change, in `storage`. The window stays.
 bool source_draft(struct source *source, uint64_t offset, size_t size, struct buffer *storage,
                   char **bytes, struct error *error);
-
-bool source_format(struct source *source, enum format *format, struct error *error);
-
-// Fails for a source of unknown format, with `words` and, if that can be told, what it is.
-bool source_refuse(struct source *source, const char *words, struct error *error);
-
-// For a format that holds one profile, which ends at `end`. LLVM ignores what follows, and so does
-// this, unless that is another profile.
-bool source_check_end(struct source *source, uint64_t end, struct error *error);
 
 enum { MAX_LIST_MIB = 1024 };
 

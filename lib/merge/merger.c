@@ -3,6 +3,7 @@
 #include "merge/readahead.h"
 #include "merge/worker.h"
 
+#include <pthread.h>
 #include <sys/resource.h>
 
 enum {
@@ -45,7 +46,8 @@ struct merger *merger_create(const struct merge_options *options) {
     // Loops compute the end of the inputs, which takes an array even if there are none.
     bool ok = merger->pool && vec_reserve(&merger->inputs, 1);
     for (size_t family = 0; ok && family < FAMILY_COUNT; family++)
-        ok = (merger->shared[family] = FAMILIES[family]->create(&merger->options, merger->pool));
+        ok = (merger->shared[family] = FAMILIES[family]->create(
+                  &merger->options.request, options->of_family[family], merger->pool));
     if (ok)
         return merger;
     merger_destroy(merger);
@@ -245,11 +247,11 @@ void merger_scale(struct merger *merger, size_t group, double factor) {
 
 static bool choose_family(const struct merger *merger, size_t *chosen, struct error *error) {
     const struct input *first = NULL;
-    *chosen = family_index(&merger->options, FORMAT_EMPTY);
+    *chosen = family_for(merger->options.only, NULL);
     VEC_FOR (input, &merger->inputs) {
         if (input->status != INPUT_OK || (first && !input->facts.has_records))
             continue;
-        size_t family = family_index(&merger->options, input->facts.format);
+        size_t family = family_for(merger->options.only, input->facts.format);
         if (first && family != *chosen)
             return fail(error, ERROR_USAGE, "cannot merge the %s profile %s with the %s profile %s",
                         FAMILIES[*chosen]->name, first->path, FAMILIES[family]->name, input->path);
@@ -291,7 +293,8 @@ void *merger_result(const struct merger *merger, const struct family *family) {
 }
 
 bool merger_write(struct merger *merger, struct output *output, struct error *error) {
-    return merger->family->write(merger_result(merger, merger->family), output, error);
+    return merger->family->write(merger_result(merger, merger->family), format_detect, output,
+                                 error);
 }
 
 const struct input *merger_inputs(const struct merger *merger, size_t *count) {

@@ -2,39 +2,7 @@
 // chunks to a context of its own, and combines the contexts pairwise in log-depth rounds.
 #pragma once
 
-#include "formats/instr/family.h"
-#include "profile/family.h"
-#include "profile/name_filter.h"
-#include "profile/remapping.h"
-
-enum family_choice { FAMILY_BY_CONTENT, FAMILY_INSTR, FAMILY_SAMPLE };
-
-static inline bool family_is_sample(enum family_choice choice, enum format format) {
-    return choice == FAMILY_BY_CONTENT ? format_is_sample(format) : choice == FAMILY_SAMPLE;
-}
-
-// Both binary encodings mean the indexed format for instrumentation profiles.
-enum encoding { ENCODING_EXTBINARY, ENCODING_BINARY, ENCODING_TEXT };
-
-// Whatever it points to must outlive the merger.
-struct merge_options {
-    unsigned threads; // 0: as many as the process may use, or fewer for little work
-    enum family_choice family;
-    enum encoding encoding;
-    struct name_patterns patterns;
-    const struct remapping *remapping; // may be NULL
-    struct instr_options instr;
-    const struct sample_options *sample; // NULL: the defaults
-
-    bool takes_flawed_inputs; // the rest of an input counts, though it has damaged functions
-    bool only_checks;         // read the inputs, but add nothing up
-    // If set, it is called after each input, from whichever thread read it.
-    void (*on_input)(void *argument, const struct input *input);
-    void *on_input_argument;
-};
-
-#define MERGE_DEFAULTS \
-    { .instr = INSTR_DEFAULTS }
+#include "merge/options.h"
 
 struct merger;
 

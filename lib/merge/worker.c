@@ -1,14 +1,5 @@
 #include "merge/worker.h"
 
-enum { INSTR, SAMPLE };
-
-const struct family *const FAMILIES[FAMILY_COUNT] = {
-    [INSTR] = &instr_family, [SAMPLE] = &sample_family};
-
-size_t family_index(const struct merge_options *options, enum format format) {
-    return family_is_sample(options->family, format) ? SAMPLE : INSTR;
-}
-
 void *worker_context(struct worker *worker, size_t family) {
     if (!worker->contexts[family])
         worker->contexts[family] =
@@ -28,35 +19,27 @@ static bool keep(struct worker *worker, struct str *text) {
     return true;
 }
 
-static bool open_input(struct source *source, const struct input *input, struct error *error) {
-    if (!input->memory.data)
-        return source_open_expecting(source, input_location(input),
-                                     input->is_regular_file ? input->size : 0, error);
-    source_open_memory(source, input->memory);
-    return source_unpack(source, error);
-}
-
 static bool stage(struct worker *worker, struct input *input, size_t *family, struct error *error) {
-    struct source *source = &worker->source;
-    if (!open_input(source, input, error))
+    struct profile_file *file = &worker->file;
+    if (!(input->memory.data ? profile_file_open_memory(file, input->memory, error)
+                             : profile_file_open(file, input_location(input),
+                                                 input->is_regular_file ? input->size : 0, error)))
         return false;
     worker->stats.files++;
-    worker->stats.bytes += source->size;
-    if (!source_format(source, &input->facts.format, error))
-        return false;
-    if (input->facts.format == FORMAT_EMPTY)
+    worker->stats.bytes += file->source.size;
+    input->facts.format = file->format;
+    if (file->format == &FORMAT_EMPTY)
         return true;
-    *family = family_index(worker->options, input->facts.format);
+    *family = family_for(worker->options->only, file->format);
     void *context = worker_context(worker, *family);
-    return context ? FAMILIES[*family]->read(context, source, &input->facts, &worker->stats, error)
+    return context ? FAMILIES[*family]->read(context, file, &input->facts, &worker->stats, error)
                    : fail_memory(error);
 }
 
 // Any file of comments and blank lines would pass for a text profile, be it a README or a header.
 static bool says_nothing(const struct input_facts *facts) {
-    bool is_text = facts->format == FORMAT_TEXT || facts->format == FORMAT_SAMPLE_TEXT;
-    return facts->format == FORMAT_EMPTY ||
-           (is_text && !facts->has_records && !facts->flags && !facts->says_front_end);
+    return facts->format == &FORMAT_EMPTY ||
+           (facts->format->is_text && !facts->has_records && !facts->has_header);
 }
 
 bool worker_add(struct worker *worker, struct input *input, uint32_t index, struct error *error) {
@@ -65,7 +48,7 @@ bool worker_add(struct worker *worker, struct input *input, uint32_t index, stru
     size_t family = 0;
     input->facts = (struct input_facts){0};
     bool is_sound = stage(worker, input, &family, error);
-    source_close(&worker->source);
+    source_close(&worker->file.source);
     struct str *flaw = &input->facts.flaw;
     if (is_sound && flaw->size && !worker->options->takes_flawed_inputs)
         is_sound = fail(error, ERROR_DAMAGED, "%s", flaw->data);
@@ -86,6 +69,7 @@ bool worker_add(struct worker *worker, struct input *input, uint32_t index, stru
     }
     input->reason = is_sound ? NULL : reason.data;
     input->reason_kind = is_sound ? ERROR_NONE : error->kind;
+    input->remedy = is_sound ? REMEDY_NONE : error->remedy;
     input->status = counts ? INPUT_OK : is_sound ? INPUT_EMPTY : INPUT_BAD;
     if (worker->options->on_input)
         worker->options->on_input(worker->options->on_input_argument, input);
@@ -109,7 +93,7 @@ bool worker_combine(struct worker *into, struct worker *from) {
             return false;
         drop_context(from, family);
     }
-    source_free(&from->source);
+    source_free(&from->file.source);
     return true;
 }
 
@@ -130,6 +114,6 @@ bool worker_set_aside(struct worker *group, struct worker *const *others, size_t
 void worker_free(struct worker *worker) {
     for (size_t family = 0; family < FAMILY_COUNT; family++)
         drop_context(worker, family);
-    source_free(&worker->source);
+    source_free(&worker->file.source);
     strset_free(&worker->texts);
 }

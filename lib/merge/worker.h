@@ -1,14 +1,7 @@
 // What one thread of a merge has: its contexts, its buffer and its counts.
 #pragma once
 
-#include "merge/merger.h"
-
-enum { FAMILY_COUNT = 2 };
-
-extern const struct family *const FAMILIES[FAMILY_COUNT];
-
-// The index in FAMILIES of the family that reads an input of this format.
-size_t family_index(const struct merge_options *options, enum format format);
+#include "merge/options.h"
 
 // All zeros to start with, but for the first two.
 struct worker {
@@ -16,7 +9,7 @@ struct worker {
     void *const *shared; // by family
     bool is_for_old_content;
     void *contexts[FAMILY_COUNT];
-    struct source source;
+    struct profile_file file;
     struct stats stats;
     struct strset texts; // what the inputs' results point to
     struct worker *next_idle;

@@ -1,40 +1,41 @@
-// Tells what a file is from its first bytes, never from its name.
+// A form that profiles take in files. Each belongs to a family, and is told by a file's first
+// bytes, never by its name. NULL stands for a file of no known format.
 #pragma once
 
 #include "base/bytes.h"
 
-#define FORMATS(X)                                 \
-    X(FORMAT_UNKNOWN, "unknown")                   \
-    X(FORMAT_EMPTY, "empty")                       \
-    X(FORMAT_RAW, "raw")                           \
-    X(FORMAT_INDEXED, "indexed")                   \
-    X(FORMAT_TEXT, "text")                         \
-    X(FORMAT_SAMPLE_TEXT, "sample-text")           \
-    X(FORMAT_SAMPLE_BINARY, "sample-binary")       \
-    X(FORMAT_SAMPLE_EXTBINARY, "sample-extbinary") \
-    X(FORMAT_SAMPLE_GCC, "sample-gcc")             \
-    X(FORMAT_MEMPROF, "MemProf")                   \
-    X(FORMAT_CONTEXTUAL, "contextual")
+// How well some text fits a format. The best fit wins, and among equals the first.
+enum text_fit { FIT_NONE, FIT_UNLESS_FOREIGN, FIT_LIKELY, FIT_CERTAIN };
 
-#define FORMAT_CONSTANT(constant, name) constant,
-enum format { FORMATS(FORMAT_CONSTANT) };
+struct format {
+    const char *name; // for messages and reports
+    const struct family *family;
+    const struct str *magics; // up to an empty one; NULL if it has none
+    // These two may be NULL. The second is for a format that takes in any text: it says whether
+    // the text really starts as a profile does.
+    enum text_fit (*fit_text)(struct str start);
+    bool (*opens_well)(struct str start, bool if_too_short);
+    bool is_text;
+    bool is_written_by_programs; // as they run, with every function that they have
+    bool is_unsupported;         // it is known only so that it can be refused by name
+};
 
-#define RAW_MAGIC_64 UINT64_C(0xff6c70726f667281)
-#define RAW_MAGIC_32 UINT64_C(0xff6c70726f665281)
-#define INDEXED_MAGIC UINT64_C(0x8169666f72706cff)
+#define MAGIC(bytes) \
+    { bytes, sizeof(bytes) - 1 }
 
 enum { FORMAT_MAGIC_SIZE = 9 }; // of the longest
 
-// `start` is the whole file, or as much of it as a source's window holds.
-enum format format_detect(struct str start);
-// What a file of unknown format is, in words that follow "it is"; or NULL.
-const char *format_describe_unknown(struct str start);
-// False only if no file that starts so can be a profile.
-bool format_may_be_profile(struct str start);
-// False also if it is too short to tell.
-bool format_is_clearly_profile(struct str start);
-const char *format_name(enum format format);
+// Of a file without bytes. It has no family.
+extern const struct format FORMAT_EMPTY;
 
-static inline bool format_is_sample(enum format format) {
-    return format >= FORMAT_SAMPLE_TEXT && format <= FORMAT_SAMPLE_GCC;
-}
+// Chooses among the formats of all families. `start` is the whole file, or as much of it as a
+// source's window holds.
+typedef const struct format *format_detector(struct str start);
+
+bool format_has_magic(const struct format *format, struct str start);
+// Whether a file of this format, which may be NULL, starts as a profile does.
+bool format_opens_profile(const struct format *format, struct str start, bool if_too_short);
+
+bool starts_like_text(struct str start);
+// What a file of no known format is, in words that follow "it is"; or NULL.
+const char *describe_unknown_format(struct str start);

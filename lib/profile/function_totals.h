@@ -1,8 +1,9 @@
 // A merged profile of any family, reduced to what comparing needs.
 #pragma once
 
+#include "base/bytes.h"
+#include "base/exact_sum.h"
 #include "base/memory.h"
-#include "profile/count_scale.h"
 
 struct function_total {
     struct str name;                 // the profile's
@@ -26,9 +27,3 @@ static inline void function_totals_free(struct function_totals *totals) {
     vec_free(&totals->functions);
     vec_free(&totals->hashes);
 }
-
-// The headline figures of a merged profile.
-struct headline {
-    uint32_t version; // of the format that is written; 0 for text
-    uint64_t functions, counters, total_count, max_count;
-};

@@ -4,30 +4,14 @@
 #include "base/error.h"
 #include "profile/format.h"
 
-// What front-end hashes tell about the compilers behind them: see instr/digests.h.
-struct clang_evidence {
-    bool suggests_22, proves_22; // Clang 22 or later
-    bool proves_older;
-};
-
-static inline void clang_evidence_add(struct clang_evidence *to, struct clang_evidence from) {
-    to->suggests_22 |= from.suggests_22;
-    to->proves_22 |= from.proves_22;
-    to->proves_older |= from.proves_older;
-}
-
 struct input_facts {
-    enum format format;
-    uint32_t version; // 0 for text
-    // The header flags that any, and that every, profile in the file has.
-    uint64_t flags, common_flags;
-    struct str build_ids; // see instr/build_ids.h
+    const struct format *format;
+    uint32_t version;     // 0 if the format has none
+    struct str build_ids; // see build_ids.h
     struct str flaw;      // if not empty, it names the damaged functions that were left out
-    struct clang_evidence clang;
     bool has_records;
-    bool has_bitmaps;
-    bool lacks_values;   // it has value sites but no value data, as in continuous mode
-    bool says_front_end; // a text profile with the :fe header
+    bool has_header;    // as text, which then says something even without records
+    uint64_t traits[3]; // the rest, in a form that only its family knows
 };
 
 enum input_status {
@@ -60,7 +44,8 @@ struct input {
     // Set by the merger, which owns what they point to. It passes over an input that has a status.
     enum input_status status;
     enum error_kind reason_kind; // if the merger found it bad
-    const char *reason;          // why it is bad or was skipped
+    enum remedy remedy;
+    const char *reason; // why it is bad or was skipped
     struct input_facts facts;
 };
 

@@ -4,7 +4,9 @@ core_sources += files(
   'foreign.c',
   'format.c',
   'histogram.c',
+  'merge_request.c',
   'name_filter.c',
   'name_hash.c',
+  'profile_file.c',
   'remapping.c',
 )

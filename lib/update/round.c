@@ -90,7 +90,7 @@ static bool add_names(struct round *round, const struct input_list *list, struct
 struct hands {
     struct round *round;
     struct idleness_probe probe;
-    struct source scratch;
+    struct profile_file scratch;
 };
 
 typedef bool file_step(struct hands *hands, struct taken_file *file, struct error *error);
@@ -110,7 +110,7 @@ static bool run_pass(void *argument, size_t task, struct error *error) {
         struct taken_file *file = &pass->round->files.items[i];
         ok = !file->first_name || file->status != pass->status || pass->step(&hands, file, error);
     }
-    source_free(&hands.scratch);
+    source_free(&hands.scratch.source);
     return ok;
 }
 
@@ -167,7 +167,7 @@ static bool leave_empty(struct hands *hands, struct taken_file *file, int fd,
         idleness_of(&hands->probe, fd, name->path, status, error) <= IDLE_UNLESS_MAPPED &&
         fstat(fd, &now) == 0 && !now.st_size && unlink(name->path) == 0)
         file->first_name = 0;
-    file->format = FORMAT_EMPTY;
+    file->format = &FORMAT_EMPTY;
     return leave(file, INPUT_EMPTY, NULL, error);
 }
 
@@ -179,13 +179,13 @@ static bool look_inside(struct hands *hands, struct taken_file *file, int fd,
         eligibility_of(fd, path, file->was_named, &hands->scratch, &file->format, &fault);
     if (verdict == INPUT_BAD && fault.kind == ERROR_RESOURCES)
         return fail(error, fault.kind, "%s", fault.text);
-    if (verdict == INPUT_UNREAD && file->format != FORMAT_RAW && output_is_in_a_round(path))
+    if (verdict == INPUT_UNREAD && !file->format->is_written_by_programs &&
+        output_is_in_a_round(path))
         return leave(file, INPUT_DEFERRED, "it is the output of another round", error);
     if (verdict == INPUT_UNREAD)
         return heed(file, path, idleness_of(&hands->probe, fd, path, status, error), error);
     // It may be a profile whose start is being written.
-    if (file->format == FORMAT_UNKNOWN &&
-        idleness_of(&hands->probe, fd, path, status, error) == IN_USE)
+    if (!file->format && idleness_of(&hands->probe, fd, path, status, error) == IN_USE)
         return heed(file, path, IN_USE, error);
     return leave(file, verdict, verdict == INPUT_BAD ? fault.text : NULL, error);
 }

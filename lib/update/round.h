@@ -25,7 +25,7 @@ struct taken_file {
     uint32_t first_name; // likewise
     bool was_named, is_renamed, may_be_mapped;
     enum input_status status; // INPUT_UNREAD as long as it is to be merged
-    enum format format;
+    const struct format *format;
     char *reason;
     off_t size; // these two as they were when it was found idle
     struct timespec modified;

@@ -12,11 +12,12 @@ static void correlate(const char *path, enum correlation correlation,
     struct str profile = {(const char *)words, 8 * (HEADER_WORDS + counters + 1)};
 
     struct merge_options options = trial_options();
-    struct correlator *correlator = options.instr.correlator = correlator_create();
+    struct correlator *correlator = trial_instr_options.correlator = correlator_create();
     struct error error;
     require(correlator && correlator_add_object(correlator, path, correlation, &error));
     trial_round_trip(&options, trial_input(profile));
     correlator_destroy(correlator);
+    trial_instr_options.correlator = NULL;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

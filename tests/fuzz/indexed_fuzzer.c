@@ -2,7 +2,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct str bytes = {(const char *)data, size};
-    if (format_detect(bytes) == FORMAT_INDEXED)
+    if (format_detect(bytes) == &FORMAT_INDEXED)
         fuzz_profile(bytes);
     return 0;
 }

@@ -1,6 +1,6 @@
 // Each line is a word, and every command parses them. None is run.
 #include "base/text.h"
-#include "command.h"
+#include "command_line.h"
 #include "fuzz.h"
 
 #include <inttypes.h>
@@ -44,19 +44,16 @@ static bool respell(const struct command *command, struct str text, struct buffe
     word_vec words = {0};
     while (text.size)
         require(vec_push(&words, text_split(&text, '\0').data));
-    char *settings = malloc(command->settings_size);
-    require(settings);
-    memcpy(settings, command->defaults, command->settings_size);
-    struct parsed parsed = {0};
+    struct command_line line;
     struct error error;
-    bool ok = options_parse(command->groups, words.items, words.count, settings, &parsed, &error);
-    OPTIONS_FOR (group, option, command->groups)
-        put_option(out, option, settings + group->offset + option->offset);
+    require(command_line_init(&line, command, &error));
+    bool ok = command_line_parse(&line, "profmerge", words.items, words.count, &error);
+    OPTIONS_FOR (group, option, line.groups.items)
+        put_option(out, option, line.settings + group->offset + option->offset);
     buffer_put(out, STR("--\0"));
-    VEC_FOR (operand, &parsed.operands)
+    VEC_FOR (operand, &line.parsed.operands)
         buffer_printf(out, "%s%c", *operand, '\0');
-    options_free(command->groups, settings, &parsed);
-    free(settings);
+    command_line_deinit(&line);
     vec_free(&words);
     return ok;
 }

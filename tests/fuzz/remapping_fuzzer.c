@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (remapping_load(&remapping, trial_file((struct str){(const char *)data, size}), &error)) {
         read_back(&remapping);
         struct merge_options options = trial_options();
-        options.remapping = &remapping;
+        options.request.remapping = &remapping;
         require(trial_round_trip(&options, trial_input(STR(PROFILE))).status == INPUT_OK);
     }
     remapping_free(&remapping);

@@ -1,6 +1,6 @@
 #include "sample_fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    fuzz_samples(FORMAT_SAMPLE_EXTBINARY, (struct str){(const char *)data, size});
+    fuzz_samples(&FORMAT_SAMPLE_EXTBINARY, (struct str){(const char *)data, size});
     return 0;
 }

@@ -33,7 +33,8 @@ static void digest_tree(const struct sample_node *node, uint64_t path, struct sa
 static struct sample_outcome merge_samples(const struct sample_options *sample,
                                            enum encoding encoding, struct input input,
                                            size_t copies) {
-    struct merge_options options = {1, FAMILY_SAMPLE, encoding, .sample = sample};
+    struct merge_options options = {
+        1, &sample_family, {.encoding = encoding}, .of_family[FAMILY_SAMPLE] = sample};
     struct input inputs[] = {input, input};
     struct error error;
     struct merger *merger = merger_create(&options);
@@ -97,7 +98,7 @@ static struct sample_options options_from(uint64_t bits) {
 }
 
 // Inputs of any other format are passed over.
-static void fuzz_samples(enum format format, struct str bytes) {
+static void fuzz_samples(const struct format *format, struct str bytes) {
     struct sample_options options = SAMPLE_DEFAULTS;
     struct input input = trial_input(bytes);
     options.writes_vtables = true;

@@ -1,18 +1,14 @@
 // `show` walks a file record by record, where a merge takes it whole.
-#include "command.h"
+#include "command_line.h"
 #include "fuzz.h"
 
 static int show(const char *const *words, size_t count) {
-    void *settings = malloc(show_command.settings_size);
-    require(settings);
-    memcpy(settings, show_command.defaults, show_command.settings_size);
-    struct parsed parsed = {0};
+    struct command_line line;
     struct error error;
-    require(options_parse(show_command.groups, words, count, settings, &parsed, &error));
-    int status =
-        show_command.run(settings, &(struct invocation){"profmerge", .operands = parsed.operands});
-    options_free(show_command.groups, settings, &parsed);
-    free(settings);
+    require(command_line_init(&line, &show_command, &error) &&
+            command_line_parse(&line, "profmerge", words, count, &error));
+    int status = show_command.run(line.settings, &line.invocation);
+    command_line_deinit(&line);
     return status;
 }
 

@@ -32,13 +32,13 @@ static void load_sibling(struct victim *victim, const char *folder) {
 }
 
 // False if the profile needs its binary, and this build cannot read binaries.
-static bool load_binary(struct victim *victim, const char *folder) {
+static bool load_binary(const char *folder) {
     char path[512];
     snprintf(path, sizeof path, "%s/prog", folder);
     if (access(path, F_OK) != 0)
         return true;
     struct error error;
-    struct correlator *correlator = victim->options.instr.correlator = correlator_create();
+    struct correlator *correlator = trial_instr_options.correlator = correlator_create();
     if (correlator_add_object(correlator, path,
                               strstr(folder, "binary") ? CORRELATE_BINARY : CORRELATE_DEBUG_INFO,
                               &error))
@@ -68,10 +68,10 @@ static struct verdict try_copy(struct victim *victim, struct str bytes) {
 
 // Text has no mark for its end. A raw file may end before its values or between two profiles.
 static bool may_end_at(struct str whole, size_t size, const struct verdict *verdict) {
-    enum format format = format_detect(whole);
-    return format == FORMAT_TEXT ||
-           (format == FORMAT_RAW &&
-            (verdict->lacks_values || format_detect(str_skip(whole, size)) == FORMAT_RAW));
+    const struct format *format = format_detect(whole);
+    return format == &FORMAT_TEXT ||
+           (format == &FORMAT_RAW &&
+            (verdict->lacks_values || format_detect(str_skip(whole, size)) == &FORMAT_RAW));
 }
 
 static void cut(struct victim *victim, size_t size) {
@@ -80,7 +80,7 @@ static void cut(struct victim *victim, size_t size) {
     struct verdict verdict = try_copy(victim, (struct str){whole.data, size});
     require(verdict.status != INPUT_OK || may_end_at(whole, size, &verdict));
     require(verdict.status != INPUT_BAD || strstr(verdict.reason, "offset ") ||
-            strstr(verdict.reason, "line ") || format_detect(whole) == FORMAT_TEXT);
+            strstr(verdict.reason, "line ") || format_detect(whole) == &FORMAT_TEXT);
 }
 
 // A length that is off by one, a huge one, and a hole.
@@ -105,7 +105,7 @@ static void damage(const char *path, size_t first, size_t stride) {
     snprintf(trial_subject, sizeof trial_subject, "of %s", path);
     require(file_read_all(path, MAX_LIST_MIB, &victim.bytes, &error));
     load_sibling(&victim, folder);
-    if (load_binary(&victim, folder)) {
+    if (load_binary(folder)) {
         victim.sibling_alone = trial_merge(&victim.options, &victim.sibling, 1);
         require(victim.sibling_alone.verdicts[0].status == INPUT_OK);
         for (size_t at = first % MIN(stride, victim.bytes.size); at < victim.bytes.size;
@@ -116,7 +116,8 @@ static void damage(const char *path, size_t first, size_t stride) {
         require(victim.refused > 0);
         printf("ok - %s: %zu copies, %zu refused\n", path, victim.tried, victim.refused);
     }
-    correlator_destroy(victim.options.instr.correlator);
+    correlator_destroy(trial_instr_options.correlator);
+    trial_instr_options.correlator = NULL;
     buffer_free(&victim.sibling_alone.output);
     buffer_free(&victim.sibling_bytes);
     buffer_free(&victim.bytes);

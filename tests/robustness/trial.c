@@ -13,17 +13,18 @@ void trial_abort(const char *condition, const char *file, int line) {
     abort();
 }
 
+struct instr_options trial_instr_options = INSTR_DEFAULTS;
+
 struct merge_options trial_options(void) {
-    struct merge_options options = MERGE_DEFAULTS;
-    options.threads = 1;
-    options.family = FAMILY_INSTR;
-    options.instr.keeps_vtable_names = true;
-    options.instr.version.llvm = LLVM_WITH_NEWEST_INDEX;
-    return options;
+    trial_instr_options.keeps_vtable_names = true;
+    return (struct merge_options){.threads = 1,
+                                  .only = &instr_family,
+                                  .request.llvm = LLVM_WITH_NEWEST_INDEX,
+                                  .of_family[FAMILY_INSTR] = &trial_instr_options};
 }
 
 static struct verdict verdict_on(const struct input *input) {
-    struct verdict verdict = {input->status, .lacks_values = input->facts.lacks_values};
+    struct verdict verdict = {input->status, .lacks_values = instr_traits_of(input).lacks_values};
     snprintf(verdict.reason, sizeof verdict.reason, "%s", input->reason ? input->reason : "");
     return verdict;
 }
@@ -54,10 +55,10 @@ struct outcome trial_merge(const struct merge_options *options, const struct inp
     output_close(&output);
     // Kinds may clash, and text cannot hold every name. Nothing else may stop a merge.
     require(outcome.is_written || error.kind == ERROR_USAGE ||
-            (error.kind == ERROR_UNSUPPORTED && options->encoding == ENCODING_TEXT));
-    const void *result = merger_result(merger, &instr_family);
+            (error.kind == ERROR_UNSUPPORTED && options->request.encoding == ENCODING_TEXT));
+    void *result = merger_result(merger, &instr_family);
     if (result) {
-        const struct instr_profile *profile = &instr_family_result(result)->profile;
+        const struct instr_profile *profile = instr_family_result(result);
         outcome.names = profile->name_count;
         outcome.has_traces = profile->traces->list.count > 0;
     }
@@ -75,10 +76,10 @@ static struct outcome read_back(const struct merge_options *options, const struc
 
 // Text turns a target without a name into an unknown one, so only its second form is final.
 static void check_text(struct merge_options options, struct input input) {
-    options.encoding = ENCODING_TEXT;
+    options.request.encoding = ENCODING_TEXT;
     struct outcome first = trial_merge(&options, &input, 1);
     if (first.is_written) {
-        options.remapping = NULL;
+        options.request.remapping = NULL;
         struct outcome second = read_back(&options, &first), third = read_back(&options, &second);
         require(same_output(&second, &third));
         buffer_free(&second.output);
@@ -88,7 +89,7 @@ static void check_text(struct merge_options options, struct input input) {
 }
 
 static void check_indexed(struct merge_options options, const struct outcome *first) {
-    options.remapping = NULL;
+    options.request.remapping = NULL;
     struct outcome second = read_back(&options, first);
     require(same_output(first, &second));
     buffer_free(&second.output);

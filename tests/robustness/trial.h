@@ -1,6 +1,7 @@
 // Merges in-process, and checks what must hold for any input, sound or not. A broken rule aborts.
 #pragma once
 
+#include "formats/instr/family.h"
 #include "merge/merger.h"
 
 #define require(condition) ((condition) ? (void)0 : trial_abort(#condition, __FILE__, __LINE__))
@@ -26,6 +27,8 @@ struct outcome {
 
 // One thread, instrumentation profiles, and an output that loses nothing.
 struct merge_options trial_options(void);
+// What those point to.
+extern struct instr_options trial_instr_options;
 
 static inline struct input trial_input(struct str bytes) {
     return (struct input){"input", {bytes.size ? bytes.data : "", bytes.size}, .weight = 1};

@@ -1,12 +1,13 @@
 #include "formats/instr/reader.h"
 
+#include "formats/families.h"
 #include "unit.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
 struct open_profile {
-    struct source source;
+    struct profile_file file;
     struct instr_reader reader;
     struct buffer seen;
 };
@@ -14,14 +15,14 @@ struct open_profile {
 static void open_profile(struct open_profile *profile, const char *path) {
     *profile = (struct open_profile){0};
     struct error error;
-    assert_true(source_open(&profile->source, path, &error));
-    assert_true(instr_reader_open(&profile->reader, &profile->source,
+    assert_true(profile_file_open(&profile->file, path, 0, &error));
+    assert_true(instr_reader_open(&profile->reader, &profile->file,
                                   &(struct instr_reader_options){0}, &error));
 }
 
 static void close_profile(struct open_profile *profile) {
     instr_reader_free(&profile->reader);
-    source_free(&profile->source);
+    source_free(&profile->file.source);
     buffer_free(&profile->seen);
 }
 

@@ -19,7 +19,7 @@ bool instr_context_commit(struct instr_context *context, uint32_t input, uint64_
             return false;
     }
     // Traces that were merged before keep the weights that they got then.
-    if (reader->facts.format == FORMAT_RAW)
+    if (reader->facts.format == &FORMAT_RAW)
         VEC_FOR (trace, &reader->traces.list)
             trace->weight = weight;
     return traces_sample_input(&context->traces, &reader->traces, input, &context->trace_limits) &&

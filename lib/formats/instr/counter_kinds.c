@@ -1,6 +1,7 @@
 #include "formats/instr/counter_kinds.h"
 
 #include "formats/instr/record.h"
+#include "formats/instr/traits.h"
 
 static const struct distinction {
     uint64_t flag;
@@ -20,14 +21,16 @@ static bool has_kind(const struct input *input) {
 static const struct input *find(const struct input *inputs, size_t count, uint64_t flags,
                                 bool is_set) {
     for (const struct input *input = inputs; input < inputs + count; input++)
-        if (has_kind(input) && (is_set ? input->facts.flags : ~input->facts.common_flags) & flags)
+        if (has_kind(input) &&
+            (is_set ? instr_traits_of(input).flags : ~instr_traits_of(input).common_flags) & flags)
             return input;
     return NULL;
 }
 
 static const struct input *find_declared_front_end(const struct input *inputs, size_t count) {
     for (const struct input *input = inputs; input < inputs + count; input++)
-        if (has_kind(input) && input->facts.says_front_end && !(input->facts.flags & FLAG_IR))
+        if (has_kind(input) && instr_traits_of(input).says_front_end &&
+            !(instr_traits_of(input).flags & FLAG_IR))
             return input;
     return NULL;
 }
@@ -66,8 +69,8 @@ bool counter_kinds_merge(const struct input *inputs, size_t count, bool allows_m
     bool any_records = false;
     for (const struct input *input = inputs; input < inputs + count; input++) {
         any_records |= has_kind(input);
-        of_records |= has_kind(input) ? input->facts.flags : 0;
-        of_all |= input->status == INPUT_OK ? input->facts.flags : 0;
+        of_records |= has_kind(input) ? instr_traits_of(input).flags : 0;
+        of_all |= input->status == INPUT_OK ? instr_traits_of(input).flags : 0;
     }
     *flags = any_records ? of_records | (of_all & FLAG_TEMPORAL) : of_all;
     return true;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "formats/instr/payload.h"
-#include "profile/input.h"
+#include "formats/instr/traits.h"
 
 #define SHORT_DIGEST_MASK (UINT64_MAX >> 4)
 

@@ -13,3 +13,4 @@
 #define RAW_VERSION_MISMATCH "raw profile version mismatch"
 #define WILD_COUNTER "excessively large counter value suggests corrupted profile data: "
 #define GPU_UNIFORMITY "it holds GPU uniformity data, which is not supported"
+#define TRAILING_BYTES "a whole profile is followed by %" PRIu64 " bytes that are no profile"

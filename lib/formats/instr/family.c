@@ -3,38 +3,48 @@
 #include "formats/instr/counter_kinds.h"
 #include "formats/instr/selection.h"
 #include "formats/instr/totals.h"
+#include "formats/instr/versions.h"
 #include "formats/instr/writers.h"
-#include "merge/merger.h"
+#include "profile/family.h"
 
 // For layouts and name blocks, until the catalog earns more.
 enum { FIRST_CACHE_BUDGET = 16 << 20 };
 
 struct shared {
-    const struct merge_options *options;
+    const struct merge_request *request;
+    struct instr_options options;
     struct catalog catalog;
     struct common_sums common;
     struct instr_stage_setup setup, old_content_setup;
-    struct instr_result result;
+    struct instr_profile profile;
+    uint32_t version; // of the indexed format; 0 if the output is text
 };
 
 static void destroy(void *argument) {
     struct shared *shared = argument;
-    instr_profile_free(&shared->result.profile);
+    instr_profile_free(&shared->profile);
     cache_destroy(shared->setup.cache);
     common_sums_deinit(&shared->common);
     catalog_deinit(&shared->catalog);
     free(shared);
 }
 
-static void *create(const struct merge_options *options, struct pool *pool) {
+static void *create(const struct merge_request *request, const void *options, struct pool *pool) {
     struct shared *shared = calloc(1, sizeof *shared);
     if (!shared)
         return NULL;
-    shared->options = options;
+    shared->request = request;
+    shared->options =
+        options ? *(const struct instr_options *)options : (struct instr_options)INSTR_DEFAULTS;
+    if (request->takes_all_as_it_is) {
+        shared->options.allows_mixed_kinds = true;
+        shared->options.traces = (struct trace_limits){UINT64_MAX, UINT64_MAX};
+    }
     catalog_init(&shared->catalog);
     common_sums_init(&shared->common);
-    shared->setup = (struct instr_stage_setup){&shared->catalog, cache_create(FIRST_CACHE_BUDGET),
-                                               pool, options->instr.correlator, options->remapping};
+    shared->setup =
+        (struct instr_stage_setup){&shared->catalog, cache_create(FIRST_CACHE_BUDGET), pool,
+                                   shared->options.correlator, request->remapping};
     // What the cache holds is placed under the new names.
     shared->old_content_setup = (struct instr_stage_setup){&shared->catalog, .pool = pool};
     if (shared->setup.cache)
@@ -47,9 +57,8 @@ static void *context_create(void *argument, bool is_for_old_content) {
     struct shared *shared = argument;
     struct instr_context *context = calloc(1, sizeof *context);
     if (context) {
-        context->trace_limits = shared->options->instr.traces;
-        context->keeps_vtable_names =
-            shared->options->instr.keeps_vtable_names || is_for_old_content;
+        context->trace_limits = shared->options.traces;
+        context->keeps_vtable_names = shared->options.keeps_vtable_names || is_for_old_content;
         context->common = is_for_old_content ? NULL : &shared->common;
         context->stage.setup = is_for_old_content ? &shared->old_content_setup : &shared->setup;
     }
@@ -61,11 +70,14 @@ static void context_destroy(void *context) {
     free(context);
 }
 
-static bool read_input(void *argument, struct source *source, struct input_facts *facts,
+static bool read_input(void *argument, struct profile_file *file, struct input_facts *facts,
                        struct stats *stats, struct error *error) {
     struct instr_stage *stage = &((struct instr_context *)argument)->stage;
-    bool ok = instr_stage_read(stage, source, error);
+    bool ok = instr_stage_read(stage, file, error);
+    const struct instr_traits *traits = &stage->reader.traits;
     *facts = stage->reader.facts;
+    facts->has_header = traits->flags || traits->says_front_end;
+    memcpy(facts->traits, traits, sizeof *traits);
     if (ok)
         stats_add(stats, &stage->reader.stats);
     return ok;
@@ -96,7 +108,7 @@ static void warn_of_missing_values(const struct input *inputs, size_t count,
     size_t lacking = 0;
     const char *first = NULL;
     for (const struct input *input = inputs; input < inputs + count; input++)
-        if (input->status == INPUT_OK && input->facts.lacks_values && !lacking++)
+        if (input->status == INPUT_OK && instr_traits_of(input).lacks_values && !lacking++)
             first = input->path;
     if (lacking)
         diagnostics_add(
@@ -109,7 +121,7 @@ static void warn_of_missing_values(const struct input *inputs, size_t count,
 static bool join_old_content(const struct shared *shared, struct instr_context *context,
                              struct instr_context *old) {
     instr_stage_free(&old->stage);
-    return (shared->options->encoding != ENCODING_TEXT ||
+    return (shared->request->encoding != ENCODING_TEXT ||
             selection_forget_nameless(context, old)) &&
            instr_context_combine(context, old);
 }
@@ -118,8 +130,8 @@ static bool finish(void *argument, void *context_argument, void *old, const stru
                    size_t count, struct diagnostics *diagnostics, struct error *error) {
     struct shared *shared = argument;
     struct instr_context *context = context_argument;
-    const struct instr_options *options = &shared->options->instr;
-    struct instr_profile *profile = &shared->result.profile;
+    const struct instr_options *options = &shared->options;
+    struct instr_profile *profile = &shared->profile;
     instr_stage_free(&context->stage);
     cache_destroy(shared->setup.cache);
     shared->setup.cache = NULL;
@@ -132,43 +144,47 @@ static bool finish(void *argument, void *context_argument, void *old, const stru
     struct pool *pool = shared->setup.pool;
     struct sparseness sparseness = {options->is_sparse, old ? 0 : NO_INPUT};
     if (!counter_kinds_merge(inputs, count, options->allows_mixed_kinds, &profile->flags, error) ||
-        !selection_filter(context, &shared->options->patterns, pool, diagnostics, error) ||
+        !selection_filter(context, &shared->request->patterns, pool, diagnostics, error) ||
         (old && !(join_old_content(shared, context, old) || fail_memory(error))) ||
         !instr_profile_finish(profile, &shared->catalog, context, sparseness, pool, diagnostics,
                               error))
         return false;
-    if (shared->options->encoding != ENCODING_TEXT)
-        shared->result.version =
-            version_choose(profile, inputs, count, &options->version, diagnostics);
+    struct version_request wanted = {shared->request->llvm, options->wants_previous_version};
+    if (shared->request->encoding != ENCODING_TEXT)
+        shared->version = version_choose(profile, inputs, count, &wanted, diagnostics);
     return true;
 }
 
-static bool write_result(void *argument, struct output *output, struct error *error) {
+static bool write_result(void *argument, format_detector *detect, struct output *output,
+                         struct error *error) {
     const struct shared *shared = argument;
-    const struct instr_result *result = &shared->result;
-    return result->version
-               ? indexed_write(&result->profile, result->version, shared->setup.pool, output, error)
-               : instr_text_write(&result->profile, shared->setup.pool, output, error);
+    struct pool *pool = shared->setup.pool;
+    return shared->version ? indexed_write(&shared->profile, shared->version, pool, output, error)
+                           : instr_text_write(&shared->profile, detect, pool, output, error);
 }
 
-static struct headline headline(const void *shared) {
-    const struct instr_result *result = instr_family_result(shared);
-    struct headline figures = instr_profile_headline(&result->profile);
-    figures.version = result->version;
+static struct headline headline(const void *argument) {
+    const struct shared *shared = argument;
+    struct headline figures = instr_profile_headline(&shared->profile);
+    figures.format = shared->version ? &FORMAT_INDEXED : &FORMAT_TEXT;
+    figures.version = shared->version;
     return figures;
 }
 
 static bool total_functions(void *argument, struct function_totals *totals, struct error *error) {
     const struct shared *shared = argument;
-    return instr_profile_totals(&shared->result.profile, shared->setup.pool, totals, error);
+    return instr_profile_totals(&shared->profile, shared->setup.pool, totals, error);
 }
 
-const struct instr_result *instr_family_result(const void *shared) {
-    return &((const struct shared *)shared)->result;
+struct instr_profile *instr_family_result(void *shared) {
+    return &((struct shared *)shared)->profile;
 }
 
 const struct family instr_family = {
     .name = "instrumentation",
+    .description = "an instrumentation profile",
+    .formats = INSTR_FORMATS,
+    .refuse = instr_refuse,
     .create = create,
     .context_create = context_create,
     .context_destroy = context_destroy,

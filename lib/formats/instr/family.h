@@ -1,12 +1,11 @@
-// Instrumentation profiles, as the merge driver sees them.
+// Instrumentation profiles as a family: what a merge of them takes, and what it gives.
 #pragma once
 
-#include "formats/instr/versions.h"
+#include "formats/instr/profile.h"
 #include "object/correlator.h"
 
 struct instr_options {
-    bool is_sparse, keeps_vtable_names, allows_mixed_kinds;
-    struct version_request version;
+    bool is_sparse, keeps_vtable_names, allows_mixed_kinds, wants_previous_version;
     struct trace_limits traces;
     struct correlator *correlator; // may be NULL
     uint64_t max_correlation_warnings;
@@ -15,10 +14,5 @@ struct instr_options {
 #define INSTR_DEFAULTS \
     { .traces = {DEFAULT_RESERVOIR_SIZE, DEFAULT_MAX_TRACE_LENGTH}, .max_correlation_warnings = 5 }
 
-struct instr_result {
-    struct instr_profile profile;
-    uint32_t version; // of the indexed format; 0 if the output is text
-};
-
 // What a finished merge of this family holds.
-const struct instr_result *instr_family_result(const void *shared);
+struct instr_profile *instr_family_result(void *shared);

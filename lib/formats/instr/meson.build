@@ -7,6 +7,7 @@ core_sources += files(
   'counter_kinds.c',
   'digests.c',
   'family.c',
+  'formats.c',
   'indexed/chain_order.c',
   'indexed/fingerprint.c',
   'indexed/fingerprint_avx2.c',

@@ -19,8 +19,7 @@ struct comparer {
 
 static bool is_of_chosen_pass(const struct overlap_request *request, const struct side *side,
                               const struct function *function) {
-    return !side->is_ir ||
-           !!(function->hash & HASH_CONTEXT_SENSITIVE) == request->context_sensitive;
+    return function_is_in_pass(function, side->is_ir, request->context_sensitive);
 }
 
 static void add_sums(uint64_t sums[MEASURES], const struct record *record) {
@@ -47,7 +46,7 @@ static bool is_reported(const struct overlap_request *request, const struct reco
 
 static bool read_records(const struct overlap_request *request, struct instr_reader *reader,
                          bool is_test, struct side *side, struct error *error) {
-    side->is_ir = reader->facts.flags & FLAG_IR;
+    side->is_ir = reader->traits.flags & FLAG_IR;
     struct record record;
     enum read_result result;
     while ((result = instr_reader_next(reader, &record, error)) == READ_MORE) {

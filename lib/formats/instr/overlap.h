@@ -4,7 +4,7 @@
 
 #include "base/pool.h"
 #include "formats/instr/record.h"
-#include "io/source.h"
+#include "profile/profile_file.h"
 
 // Counters are measured apart from values, and each kind of value apart from the others.
 enum { MEASURE_EDGES, MEASURE_FIRST_VALUES, MEASURES = MEASURE_FIRST_VALUES + VALUE_KINDS };
@@ -24,7 +24,7 @@ struct overlap {
 
 struct overlap_request {
     const char *base_path, *test_path; // for errors
-    struct source *base, *test;
+    struct profile_file *base, *test;
     bool context_sensitive; // which pass of an IR profile to compare
     // As llvm-profdata does: compare the other pass's records too, though the totals lack them.
     bool includes_other_pass;

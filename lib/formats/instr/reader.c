@@ -1,20 +1,24 @@
 #include "formats/instr/reader.h"
 
 #include "formats/instr/error_texts.h"
+#include "profile/family.h"
 
-static bool choose_format(struct source *source, enum format format,
-                          const struct instr_reader_format **chosen, struct error *error) {
-    *chosen = format == FORMAT_RAW       ? &raw_format
-              : format == FORMAT_INDEXED ? &indexed_format
-                                         : &text_format;
-    if (format == FORMAT_UNKNOWN)
-        return source_refuse(source, UNRECOGNIZED, error);
-    if (format_is_sample(format))
-        return fail(error, ERROR_UNSUPPORTED,
-                    "this is a sample profile, not an instrumentation profile");
-    if (format == FORMAT_MEMPROF || format == FORMAT_CONTEXTUAL)
-        return fail(error, ERROR_UNSUPPORTED, FORMAT_UNSUPPORTED, format_name(format));
-    return true;
+bool instr_refuse(struct profile_file *file, struct error *error) {
+    const struct format *format = file->format;
+    if (!format)
+        return profile_file_refuse(file, UNRECOGNIZED, REMEDY_NAME_THE_FORMAT, error);
+    if (format->is_unsupported)
+        return fail(error, ERROR_UNSUPPORTED, FORMAT_UNSUPPORTED, format->name);
+    return fail(error, ERROR_UNSUPPORTED, "this is %s, not %s", format->family->description,
+                instr_family.description);
+}
+
+// NULL if there is none.
+static const struct instr_reader_format *reader_of(const struct format *format) {
+    return format == &FORMAT_RAW                               ? &raw_format
+           : format == &FORMAT_INDEXED                         ? &indexed_format
+           : format == &FORMAT_TEXT || format == &FORMAT_EMPTY ? &text_format
+                                                               : NULL;
 }
 
 static void free_state(struct instr_reader *reader) {
@@ -24,20 +28,21 @@ static void free_state(struct instr_reader *reader) {
     reader->state = NULL;
 }
 
-bool instr_reader_open(struct instr_reader *reader, struct source *source,
+bool instr_reader_open(struct instr_reader *reader, struct profile_file *file,
                        const struct instr_reader_options *options, struct error *error) {
-    reader->facts = (struct input_facts){0};
-    const struct instr_reader_format *format;
-    if (!source_format(source, &reader->facts.format, error) ||
-        !choose_format(source, reader->facts.format, &format, error))
-        return false;
+    reader->facts = (struct input_facts){.format = file->format};
+    reader->traits = (struct instr_traits){0};
+    const struct instr_reader_format *format = reader_of(file->format);
+    if (!format)
+        return instr_refuse(file, error);
     if (format != reader->format || options->cache != reader->options.cache)
         free_state(reader);
     reader->format = format;
     if (!reader->state && !(reader->state = calloc(1, format->state_size)))
         return fail_memory(error);
 
-    reader->source = source;
+    reader->file = file;
+    reader->source = &file->source;
     reader->options = *options;
     reader->version_word = reader->stated_functions = 0;
     reader->stats = (struct stats){0};
@@ -63,7 +68,7 @@ bool instr_reader_note_header(struct instr_reader *reader, uint64_t version_word
                               struct error *error) {
     reader->version_word = version_word;
     reader->facts.version = (uint32_t)version_word;
-    reader->facts.flags = reader->facts.common_flags = version_word & FLAGS_CARRIED;
+    reader->traits.flags = reader->traits.common_flags = version_word & FLAGS_CARRIED;
     return !(version_word & FLAG_MEMPROF) ||
            fail(error, ERROR_UNSUPPORTED, "it holds MemProf data, which is not supported");
 }
@@ -86,7 +91,7 @@ enum read_result instr_reader_next_batch(struct instr_reader *reader, struct bat
     }
     reader->stats.records += batch->count;
     reader->facts.has_records |= batch->count > 0;
-    reader->facts.has_bitmaps |= payload->bitmaps.count > bitmap_bytes;
+    reader->traits.has_bitmaps |= payload->bitmaps.count > bitmap_bytes;
     reader->facts.build_ids = buffer_str(&reader->build_ids);
     return result;
 }

@@ -8,8 +8,8 @@
 #include "formats/instr/catalog.h"
 #include "formats/instr/digests.h"
 #include "formats/instr/traces.h"
-#include "io/source.h"
 #include "profile/input.h"
+#include "profile/profile_file.h"
 #include "profile/stats.h"
 
 enum read_result { READ_MORE, READ_END, READ_FAILED };
@@ -58,6 +58,7 @@ struct wild_counter {
 struct instr_reader {
     // The format, version and flags are known after opening, and the rest at the end.
     struct input_facts facts;
+    struct instr_traits traits;
     uint64_t version_word;      // the version with all flag bits, as the file has it
     uint64_t stated_functions;  // if the header says, and the file is large enough for it
     struct buffer vtable_names; // each followed by NAME_SEPARATOR
@@ -68,7 +69,8 @@ struct instr_reader {
     // For the formats.
     const struct instr_reader_format *format;
     void *state;
-    struct source *source;
+    struct profile_file *file;
+    struct source *source; // the file's
     struct instr_reader_options options;
     struct buffer build_ids;
     VEC(struct function) functions;
@@ -84,9 +86,11 @@ enum { NAME_SEPARATOR = 1 };
 
 // All zeros is a closed reader. It can be opened again, on any source, and reuses its memory; free
 // it once at the end, whatever happened. An empty source has no records. No error names the file.
-bool instr_reader_open(struct instr_reader *reader, struct source *source,
+bool instr_reader_open(struct instr_reader *reader, struct profile_file *file,
                        const struct instr_reader_options *options, struct error *error);
 void instr_reader_free(struct instr_reader *reader);
+// Fails as opening does for a file that it cannot read.
+bool instr_refuse(struct profile_file *file, struct error *error);
 
 // Gives one record, which lasts until the next call. A text profile's have no `name_hash`.
 enum read_result instr_reader_next(struct instr_reader *reader, struct record *record,

@@ -76,6 +76,12 @@ static inline struct str function_name(const struct function *function) {
     return (struct str){function->name, function->name_size};
 }
 
+// The two passes of an IR profile are shown and compared apart. A front-end profile has one.
+static inline bool function_is_in_pass(const struct function *function, bool is_ir,
+                                       bool context_sensitive) {
+    return !is_ir || !!(function->hash & HASH_CONTEXT_SENSITIVE) == context_sensitive;
+}
+
 static inline bool function_same_structure(const struct function *a, const struct function *b) {
     return a->hash == b->hash && memcmp(&a->shape, &b->shape, sizeof a->shape) == 0;
 }

@@ -61,7 +61,7 @@ static bool bind_layout(void *argument, const struct batch *batch, run_vec *runs
     bool ok = place(stage, *batch, runs, error);
     cache_raise_budget(stage->setup->cache,
                        LAYOUT_BUDGET_FACTOR * catalog_bytes(stage->setup->catalog));
-    if (stage->reader.facts.format == FORMAT_RAW) {
+    if (stage->reader.facts.format == &FORMAT_RAW) {
         stage->placer.exclusive_nanoseconds = 0; // the reader counts the whole of a layout
         // This scratch space is as large as the binary, and may never be needed again.
         placer_shrink(&stage->placer);
@@ -70,7 +70,7 @@ static bool bind_layout(void *argument, const struct batch *batch, run_vec *runs
     return ok;
 }
 
-bool instr_stage_read(struct instr_stage *stage, struct source *source, struct error *error) {
+bool instr_stage_read(struct instr_stage *stage, struct profile_file *file, struct error *error) {
     const struct instr_stage_setup *setup = stage->setup;
     struct instr_reader_options options = {.pool = setup->pool,
                                            .correlator = setup->correlator,
@@ -82,7 +82,7 @@ bool instr_stage_read(struct instr_stage *stage, struct source *source, struct e
     stage->placer.expected = 0;
     stage->placer.exclusive_nanoseconds = 0;
     payload_clear(&stage->payload);
-    if (!instr_reader_open(&stage->reader, source, &options, error))
+    if (!instr_reader_open(&stage->reader, file, &options, error))
         return false;
     stage->placer.stated = (size_t)MIN(stage->reader.stated_functions, INT32_MAX);
     struct batch batch;

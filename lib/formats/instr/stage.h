@@ -25,5 +25,5 @@ struct instr_stage {
     struct buffer flaw; // what the facts point to
 };
 
-bool instr_stage_read(struct instr_stage *stage, struct source *source, struct error *error);
+bool instr_stage_read(struct instr_stage *stage, struct profile_file *file, struct error *error);
 void instr_stage_free(struct instr_stage *stage);

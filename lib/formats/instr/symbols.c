@@ -51,19 +51,19 @@ bool symbols_read(struct symbols *symbols, struct instr_reader *reader, struct e
            (symbols_add_set(symbols, &symbols->names) || fail_memory(error));
 }
 
-bool symbols_load(struct symbols *symbols, const struct source *source, struct pool *pool,
+bool symbols_load(struct symbols *symbols, const struct profile_file *file, struct pool *pool,
                   struct error *error) {
     if (symbols->is_loaded)
         return true;
     symbols->is_loaded = true;
-    struct source twin = source_twin(source);
+    struct profile_file twin = profile_file_twin(file);
     struct instr_reader reader = {0};
     struct instr_reader_options options = {
         .pool = pool, .skips_correlated = true, .mentioned = &symbols->names};
     bool ok =
         instr_reader_open(&reader, &twin, &options, error) && symbols_read(symbols, &reader, error);
     instr_reader_free(&reader);
-    source_free(&twin);
+    source_free(&twin.source);
     return ok;
 }
 

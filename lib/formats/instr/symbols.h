@@ -22,7 +22,7 @@ bool symbols_add(struct symbols *symbols, uint64_t hash, struct str name);
 bool symbols_add_set(struct symbols *symbols, const struct strset *names);
 // Reads a whole profile, and keeps a copy of every name that it holds. It disturbs no reader of the
 // source, and does nothing the second time.
-bool symbols_load(struct symbols *symbols, const struct source *source, struct pool *pool,
+bool symbols_load(struct symbols *symbols, const struct profile_file *file, struct pool *pool,
                   struct error *error);
 // The same with an open reader, which then has the profile's traces.
 bool symbols_read(struct symbols *symbols, struct instr_reader *reader, struct error *error);

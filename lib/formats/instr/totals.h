@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/instr/profile.h"
-#include "profile/function_totals.h"
+#include "profile/family.h"
 
 bool instr_profile_totals(const struct instr_profile *profile, struct pool *pool,
                           struct function_totals *totals, struct error *error);

@@ -1,6 +1,7 @@
 #include "formats/instr/versions.h"
 
 #include "formats/instr/indexed/format.h"
+#include "profile/merge_request.h"
 
 enum {
     OLDEST_WRITTEN = INDEXED_SUMMARY,
@@ -19,13 +20,14 @@ static uint32_t written_by(unsigned llvm) {
 }
 
 // Without the look at front-end hashes.
-static uint32_t asked_by(const struct input_facts *facts) {
-    if (facts->format == FORMAT_INDEXED)
+static uint32_t asked_by(const struct input *input) {
+    const struct input_facts *facts = &input->facts;
+    if (facts->format == &FORMAT_INDEXED)
         return MAX(facts->version, OLDEST_WRITTEN);
-    if (facts->format == FORMAT_TEXT)
+    if (facts->format == &FORMAT_TEXT)
         return SETTLED_HASHES;
     if (facts->version <= 5)
-        return facts->version == 4 || facts->flags & FLAG_IR ? 5 : 6;
+        return facts->version == 4 || instr_traits_of(input).flags & FLAG_IR ? 5 : 6;
     // Raw version 8 may be from LLVM 14, which cannot read an index with binary ids.
     return facts->version <= 8 ? SETTLED_HASHES : facts->version + 2;
 }
@@ -48,16 +50,17 @@ static struct demands gather(const struct instr_profile *profile, const struct i
         const struct input_facts *facts = &input->facts;
         if (input->status != INPUT_OK)
             continue;
-        uint32_t asked = asked_by(facts);
-        bool is_text = facts->format == FORMAT_TEXT, is_raw = facts->format == FORMAT_RAW;
+        struct instr_traits traits = instr_traits_of(input);
+        uint32_t asked = asked_by(input);
+        bool is_text = facts->format == &FORMAT_TEXT, is_raw = facts->format == &FORMAT_RAW;
         demands.version = MAX(demands.version, asked);
         demands.states_13 |= asked >= INDEXED_SHORT_DIGESTS && !input->is_old_output;
-        demands.clang.proves_older |= facts->clang.proves_older;
-        demands.may_have_older |= !facts->clang.suggests_22 && !(is_raw && facts->version > 10);
+        demands.clang.proves_older |= traits.clang.proves_older;
+        demands.may_have_older |= !traits.clang.suggests_22 && !(is_raw && facts->version > 10);
         if (is_text || (is_raw && facts->version == 10))
-            clang_evidence_add(&demands.clang, facts->clang);
-        demands.has_old_bitmaps |= facts->has_bitmaps && asked == INDEXED_BITMAPS;
-        demands.has_new_bitmaps |= facts->has_bitmaps && asked != INDEXED_BITMAPS;
+            clang_evidence_add(&demands.clang, traits.clang);
+        demands.has_old_bitmaps |= traits.has_bitmaps && asked == INDEXED_BITMAPS;
+        demands.has_new_bitmaps |= traits.has_bitmaps && asked != INDEXED_BITMAPS;
         if (is_front_end && facts->has_records && !is_text && !(is_raw && facts->version == 5)) {
             demands.oldest_scheme = MIN(demands.oldest_scheme, asked);
             demands.newest_scheme = MAX(demands.newest_scheme, MIN(asked, SETTLED_HASHES));

@@ -5,8 +5,6 @@
 #include "formats/instr/profile.h"
 #include "profile/diagnostics.h"
 
-enum { OLDEST_LLVM = 9, DEFAULT_LLVM = 22 };
-
 struct version_request {
     unsigned llvm;       // write what this release writes; 0: go by the inputs
     bool wants_previous; // --write-prev-version

@@ -10,8 +10,8 @@ bool indexed_write(const struct instr_profile *profile, uint32_t version, struct
                    struct output *output, struct error *error);
 
 // Fails, before it writes anything, if some name would not read back.
-bool instr_text_write(const struct instr_profile *profile, struct pool *pool, struct output *output,
-                      struct error *error);
+bool instr_text_write(const struct instr_profile *profile, format_detector *detect,
+                      struct pool *pool, struct output *output, struct error *error);
 
 // Appends one record as text. `symbols` names its call targets and vtables.
 void instr_text_put_record(struct buffer *out, const struct record *record,

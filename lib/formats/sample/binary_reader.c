@@ -135,8 +135,9 @@ static bool decode_section(struct decoder *decoder, const struct sample_section 
     }
 }
 
-bool sample_read_extbinary(struct sample_reader *reader, struct source *source,
+bool sample_read_extbinary(struct sample_reader *reader, struct profile_file *file,
                            struct error *error) {
+    struct source *source = &file->source;
     section_vec sections = {0};
     struct buffer plain = {0};
     bool ok = sample_read_sections(source, &sections, error);
@@ -154,5 +155,5 @@ bool sample_read_extbinary(struct sample_reader *reader, struct source *source,
     }
     buffer_free(&plain);
     vec_free(&sections);
-    return ok && (!end || source_check_end(source, end, error));
+    return ok && (!end || profile_file_check_end(file, end, error));
 }

@@ -2,12 +2,11 @@
 
 #include "formats/sample/totals.h"
 #include "formats/sample/writers.h"
-#include "merge/merger.h"
 
 enum { FIRST_LLVM_WITH_CONTEXT_NAMES = 14 };
 
 struct shared {
-    const struct merge_options *merge;
+    const struct merge_request *request;
     const struct sample_options *options;
     struct name_pool names;
     struct sample_profile profile;
@@ -22,12 +21,12 @@ struct sample_context {
     bool drops_symbols;
 };
 
-static void *create(const struct merge_options *options, struct pool *pool) {
+static void *create(const struct merge_request *request, const void *options, struct pool *pool) {
     static const struct sample_options defaults = SAMPLE_DEFAULTS;
     struct shared *shared = calloc(1, sizeof *shared);
     if (shared) {
-        shared->merge = options;
-        shared->options = options->sample ? options->sample : &defaults;
+        shared->request = request;
+        shared->options = options ? options : &defaults;
         name_pool_init(&shared->names);
         shared->profile = (struct sample_profile){&shared->names, .pool = pool};
     }
@@ -64,20 +63,19 @@ static void context_destroy(void *argument) {
     free(context);
 }
 
-static bool read_input(void *argument, struct source *source, struct input_facts *facts,
+static bool read_input(void *argument, struct profile_file *file, struct input_facts *facts,
                        struct stats *stats, struct error *error) {
     struct sample_reader *reader = &((struct sample_context *)argument)->reader;
-    if (!sample_read(reader, source, error))
+    if (!sample_read(reader, file, error))
         return false;
     size_t functions = 0;
     VEC_FOR (piece, &reader->stage.pieces)
         functions += !piece->only_describes;
     stats->records += functions;
     // Without records an input has no kind, and may be in a merge of the other family.
-
     *facts = (struct input_facts){.format = reader->format,
                                   .version = functions ? sample_version_of(reader->format) : 0,
-                                  .flags = functions ? reader->traits : 0,
+                                  .traits = {functions ? reader->traits : 0},
                                   .has_records = functions};
     return true;
 }
@@ -111,11 +109,15 @@ static void scale(void *context, double factor) {
     sample_sums_scale(&((struct sample_context *)context)->sums, factor);
 }
 
+static unsigned traits_of(const struct input *input) {
+    return (unsigned)input->facts.traits[0];
+}
+
 // Refuses inputs of which one has the trait and the other has not.
 static bool check_trait(const struct input *a, const struct input *b, unsigned trait,
                         const char *kind, struct error *error) {
-    bool a_has_it = a->facts.flags & trait;
-    return !((a->facts.flags ^ b->facts.flags) & trait) ||
+    bool a_has_it = traits_of(a) & trait;
+    return !((traits_of(a) ^ traits_of(b)) & trait) ||
            fail(error, ERROR_USAGE, "cannot merge %s profile with non-%s profile: %s with %s", kind,
                 kind, (a_has_it ? a : b)->path, (a_has_it ? b : a)->path);
 }
@@ -128,7 +130,7 @@ static bool merge_traits(const struct input *inputs, size_t count, enum sample_s
             continue;
         // A conversion has left the old content without contexts, and will the others.
         bool is_converted = input->is_old_output && structure != STRUCTURE_UNCHANGED;
-        if (is_converted && input->facts.flags & TRAIT_CONTEXTS)
+        if (is_converted && traits_of(input) & TRAIT_CONTEXTS)
             return fail(error, ERROR_USAGE,
                         "%s: the output has contexts, and an update converts only what it adds",
                         input->path);
@@ -137,7 +139,7 @@ static bool merge_traits(const struct input *inputs, size_t count, enum sample_s
         if (!check_trait(first, input, TRAIT_PROBES, "probe-based", error) ||
             (!is_converted && !check_trait(first_unconverted, input, TRAIT_CONTEXTS, "CS", error)))
             return false;
-        *traits |= (unsigned)input->facts.flags;
+        *traits |= traits_of(input);
     }
     return true;
 }
@@ -146,7 +148,7 @@ static void warn_of_missing_spaces(const struct input *inputs, size_t count,
                                    struct diagnostics *diagnostics) {
     for (const struct input *input = inputs; input < inputs + count; input++)
         if (input->status == INPUT_OK && input->facts.has_records &&
-            input->facts.flags & TRAIT_MISSING_SPACE)
+            traits_of(input) & TRAIT_MISSING_SPACE)
             diagnostics_add(diagnostics, DIAGNOSTIC_WARNING, "%s: " MISSING_SPACE_WARNING,
                             input->path);
 }
@@ -159,7 +161,7 @@ static void warn_if_ignored(struct diagnostics *diagnostics, bool is_ignored, co
 
 static void warn_of_losses(const struct shared *shared, struct diagnostics *diagnostics) {
     const struct sample_options *options = shared->options;
-    enum encoding encoding = shared->merge->encoding;
+    enum encoding encoding = shared->request->encoding;
     bool is_extensible = encoding == ENCODING_EXTBINARY;
     warn_if_ignored(diagnostics, options->splits && encoding == ENCODING_BINARY, "split-layout");
     if (!is_extensible && shared->profile.symbols.strings.count)
@@ -175,7 +177,7 @@ static void warn_of_losses(const struct shared *shared, struct diagnostics *diag
             diagnostics, DIAGNOSTIC_WARNING,
             "vtable counts are left out; --extbinary-write-vtable-type-prof keeps them in "
             "a form that needs LLVM 22");
-    unsigned llvm = shared->merge->instr.version.llvm;
+    unsigned llvm = shared->request->llvm;
     if (llvm && llvm < FIRST_LLVM_WITH_CONTEXT_NAMES && is_extensible &&
         shared->profile.traits & (TRAIT_CONTEXTS | TRAIT_PROBES))
         diagnostics_add(diagnostics, DIAGNOSTIC_WARNING,
@@ -224,9 +226,9 @@ static bool finish(void *argument, void *context_argument, void *old, const stru
     context->symbols = (struct strset){0};
 
     struct sample_options lossless;
-    struct sample_finishing finishing = {shared->options, shared->merge->remapping,
-                                         shared->merge->patterns,
-                                         shared->merge->encoding == ENCODING_EXTBINARY};
+    struct sample_finishing finishing = {shared->options, shared->request->remapping,
+                                         shared->request->patterns,
+                                         shared->request->encoding == ENCODING_EXTBINARY};
     if (old && shared->options->size_limit)
         return fail(error, ERROR_USAGE,
                     "%s: --output-size-limit would drop old content: update the whole profile, "
@@ -245,16 +247,21 @@ static bool finish(void *argument, void *context_argument, void *old, const stru
     return true;
 }
 
-static bool write_result(void *argument, struct output *output, struct error *error) {
-    static sample_writer *const writers[] = {[ENCODING_EXTBINARY] = sample_write_extbinary,
-                                             [ENCODING_BINARY] = sample_write_binary,
-                                             [ENCODING_TEXT] = sample_write_text};
+static const struct {
+    const struct format *format;
+    sample_writer *write;
+} ENCODINGS[] = {[ENCODING_EXTBINARY] = {&FORMAT_SAMPLE_EXTBINARY, sample_write_extbinary},
+                 [ENCODING_BINARY] = {&FORMAT_SAMPLE_BINARY, sample_write_binary},
+                 [ENCODING_TEXT] = {&FORMAT_SAMPLE_TEXT, sample_write_text}};
+
+static bool write_result(void *argument, format_detector *detect, struct output *output,
+                         struct error *error) {
     const struct shared *shared = argument;
     struct sample_options options = *shared->options;
-    options.writes_empty_contexts =
-        shared->merge->instr.version.llvm >= FIRST_LLVM_WITH_CONTEXT_NAMES;
-    return sample_write(writers[shared->merge->encoding], &shared->profile, &options, output,
-                        error);
+    options.writes_empty_contexts = shared->request->llvm >= FIRST_LLVM_WITH_CONTEXT_NAMES;
+    options.detect = detect;
+    return sample_write(ENCODINGS[shared->request->encoding].write, &shared->profile, &options,
+                        output, error);
 }
 
 const struct sample_profile *sample_family_result(const void *shared) {
@@ -264,7 +271,8 @@ const struct sample_profile *sample_family_result(const void *shared) {
 static struct headline headline(const void *argument) {
     const struct shared *shared = argument;
     struct headline figures = sample_profile_headline(&shared->profile);
-    figures.version = shared->merge->encoding == ENCODING_TEXT ? 0 : SAMPLE_VERSION;
+    figures.format = ENCODINGS[shared->request->encoding].format;
+    figures.version = sample_version_of(figures.format);
     return figures;
 }
 
@@ -276,6 +284,9 @@ static bool total_functions(void *argument, struct function_totals *totals, stru
 
 const struct family sample_family = {
     .name = "sample",
+    .description = "a sample profile",
+    .formats = SAMPLE_FORMATS,
+    .refuse = sample_refuse,
     .create = create,
     .context_create = context_create,
     .context_destroy = context_destroy,

@@ -1,4 +1,4 @@
-// Sample profiles, as the merge driver sees them.
+// Sample profiles as a family. A merge of them takes a struct sample_options.
 #pragma once
 
 #include "formats/sample/profile.h"

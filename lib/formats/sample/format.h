@@ -20,7 +20,7 @@
 // wherever they lie. A compressed one is: plain size, packed size, zlib stream.
 #pragma once
 
-#include "profile/format.h"
+#include "formats/sample/formats.h"
 
 #define SAMPLE_MAGIC_BINARY UINT64_C(0x5350524f463432ff)
 #define SAMPLE_MAGIC_EXTBINARY UINT64_C(0x5350524f46343204)
@@ -28,8 +28,9 @@
 enum { SAMPLE_VERSION = 103 };
 
 // 0 for the forms that have no version.
-static inline uint32_t sample_version_of(enum format format) {
-    return format == FORMAT_SAMPLE_BINARY || format == FORMAT_SAMPLE_EXTBINARY ? SAMPLE_VERSION : 0;
+static inline uint32_t sample_version_of(const struct format *format) {
+    return format == &FORMAT_SAMPLE_BINARY || format == &FORMAT_SAMPLE_EXTBINARY ? SAMPLE_VERSION
+                                                                                 : 0;
 }
 
 enum section_type {

@@ -5,6 +5,7 @@ core_sources += files(
   'encoder.c',
   'family.c',
   'filter.c',
+  'formats.c',
   'gcc_reader.c',
   'names.c',
   'nesting.c',

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/strset.h"
+#include "profile/format.h"
 
 // A flow-sensitive discriminator has 8 base bits, and 6 more for each pass of the code generator.
 enum discriminator_pass { PASS_BASE, PASS_1, PASS_2, PASS_3, PASS_LAST };
@@ -37,6 +38,9 @@ struct sample_options {
     struct strset symbols; // to add to the symbol list
     uint64_t size_limit;   // 0: none
     bool compresses, uses_md5, is_partial, splits, writes_vtables;
+
+    // The family sets these for its writers.
+    format_detector *detect;
     bool writes_empty_contexts; // as LLVM does from 14 on, though older releases cannot skip that
 };
 

@@ -171,12 +171,12 @@ void sample_profile_free(struct sample_profile *profile) {
     strset_free(&profile->symbols);
 }
 
-bool sample_profile_load(struct sample_profile *profile, struct source *source,
+bool sample_profile_load(struct sample_profile *profile, struct profile_file *file,
                          const struct discriminator_options *options,
                          struct sample_summary *summary, struct error *error) {
     static const struct sample_options defaults = SAMPLE_DEFAULTS;
     struct sample_reader reader = {profile->names, .options = *options};
-    bool ok = sample_read(&reader, source, error) &&
+    bool ok = sample_read(&reader, file, error) &&
               (sample_reader_commit(&reader, 0, 1, &profile->sums, &profile->symbols) ||
                fail_memory(error));
     bool has_summary = reader.has_summary;

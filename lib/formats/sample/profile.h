@@ -32,7 +32,7 @@ void sample_profile_free(struct sample_profile *profile);
 
 // Reads and finishes one profile as it is. `summary` becomes the one that it has, or else would
 // have. Free both whatever the result. Errors do not name the file.
-bool sample_profile_load(struct sample_profile *profile, struct source *source,
+bool sample_profile_load(struct sample_profile *profile, struct profile_file *file,
                          const struct discriminator_options *options,
                          struct sample_summary *summary, struct error *error);
 

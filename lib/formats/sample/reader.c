@@ -1,6 +1,7 @@
 #include "formats/sample/reader.h"
 
 #include "base/text.h"
+#include "profile/family.h"
 
 #include <inttypes.h>
 
@@ -18,44 +19,44 @@ bool sample_too_deep(const char *unit, uint64_t place, struct error *error) {
                 MAX_INLINE_DEPTH, unit, place);
 }
 
-static bool refuse(const struct sample_reader *reader, struct source *source, struct error *error) {
+bool sample_refuse(struct profile_file *file, struct error *error) {
     struct str start;
-    if (!source_view(source, 0, MIN(source->size, sizeof COMPACT_MAGIC), &start, error))
+    if (!source_view_window(&file->source, 0, &start, error))
         return false;
     if (str_starts_with(start, STR(COMPACT_MAGIC)))
         return fail(error, ERROR_UNSUPPORTED,
                     SAMPLE_UNRECOGNIZED ": it is the compact form, which LLVM dropped in release "
                                         "17; llvm-profdata 16 can convert it");
-    if (reader->format == FORMAT_RAW || reader->format == FORMAT_INDEXED)
-        return fail(error, ERROR_UNSUPPORTED,
-                    SAMPLE_UNRECOGNIZED ": it is an instrumentation profile");
-    if (reader->format == FORMAT_UNKNOWN)
-        return source_refuse(source, SAMPLE_UNRECOGNIZED, error);
-    return fail(error, ERROR_UNSUPPORTED, SAMPLE_UNRECOGNIZED ": it is a %s profile",
-                format_name(reader->format));
+    const struct format *format = file->format;
+    if (!format)
+        return profile_file_refuse(file, SAMPLE_UNRECOGNIZED, REMEDY_NONE, error);
+    if (format->is_unsupported)
+        return fail(error, ERROR_UNSUPPORTED, SAMPLE_UNRECOGNIZED ": it is a %s profile",
+                    format->name);
+    return fail(error, ERROR_UNSUPPORTED, SAMPLE_UNRECOGNIZED ": it is %s",
+                format->family->description);
 }
 
-bool sample_read(struct sample_reader *reader, struct source *source, struct error *error) {
+bool sample_read(struct sample_reader *reader, struct profile_file *file, struct error *error) {
+    struct source *source = &file->source;
     sample_stage_clear(&reader->stage);
     buffer_clear(&reader->symbols);
     reader->name_table.count = reader->context_table.count = 0;
     reader->has_summary = false;
     reader->traits = 0;
     reader->discriminator_mask = UINT32_MAX;
-    if (!source_format(source, &reader->format, error))
-        return false;
-    if (reader->format == FORMAT_SAMPLE_EXTBINARY)
-        return sample_read_extbinary(reader, source, error);
-    if (reader->format == FORMAT_SAMPLE_GCC)
+    reader->format = file->format;
+    if (reader->format == &FORMAT_SAMPLE_EXTBINARY)
+        return sample_read_extbinary(reader, file, error);
+    if (reader->format == &FORMAT_SAMPLE_GCC)
         return sample_read_gcc(reader, source, error);
     if (reader->options.is_flow_sensitive)
         sample_reader_set_flow_sensitive(reader);
-    if (reader->format == FORMAT_SAMPLE_BINARY)
+    if (reader->format == &FORMAT_SAMPLE_BINARY)
         return sample_read_binary(reader, source, error);
-    if (reader->format == FORMAT_SAMPLE_TEXT || reader->format == FORMAT_TEXT ||
-        reader->format == FORMAT_EMPTY)
+    if (reader->format == &FORMAT_EMPTY || (reader->format && reader->format->is_text))
         return sample_read_text(reader, source, error);
-    return refuse(reader, source, error);
+    return sample_refuse(file, error);
 }
 
 bool sample_reader_commit(struct sample_reader *reader, uint32_t input, uint64_t weight,

@@ -4,7 +4,7 @@
 #include "formats/sample/format.h"
 #include "formats/sample/options.h"
 #include "formats/sample/summary.h"
-#include "io/source.h"
+#include "profile/profile_file.h"
 
 typedef VEC(struct sample_section) section_vec;
 
@@ -14,7 +14,7 @@ struct sample_reader {
     struct discriminator_options options;
 
     // What the last profile held.
-    enum format format;
+    const struct format *format;
     unsigned traits;
     struct sample_stage stage;
     struct buffer symbols; // each with a NUL after it
@@ -33,7 +33,9 @@ struct sample_reader {
     "skipped"
 
 // Errors give the cause and the place, but not the file.
-bool sample_read(struct sample_reader *reader, struct source *source, struct error *error);
+bool sample_read(struct sample_reader *reader, struct profile_file *file, struct error *error);
+// Fails as that does for a file that it cannot read.
+bool sample_refuse(struct profile_file *file, struct error *error);
 // Adds the last profile to `sums`, and its symbols to `symbols` unless that is NULL. Returns false
 // if there is no memory.
 bool sample_reader_commit(struct sample_reader *reader, uint32_t input, uint64_t weight,
@@ -49,7 +51,7 @@ bool sample_read_sections(struct source *source, section_vec *sections, struct e
 
 bool sample_read_text(struct sample_reader *reader, struct source *source, struct error *error);
 bool sample_read_binary(struct sample_reader *reader, struct source *source, struct error *error);
-bool sample_read_extbinary(struct sample_reader *reader, struct source *source,
+bool sample_read_extbinary(struct sample_reader *reader, struct profile_file *file,
                            struct error *error);
 bool sample_read_gcc(struct sample_reader *reader, struct source *source, struct error *error);
 

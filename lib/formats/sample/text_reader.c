@@ -12,7 +12,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "formats/sample/reader.h"
-#include "io/lines.h"
+#include "io/line_window.h"
 
 #define EXPECTED_HEAD "Expected 'mangled_name:NUM:NUM', found "
 #define EXPECTED_LINE "Expected 'NUM[.NUM]: NUM[ mangled_name:NUM]*', found "
@@ -257,35 +257,14 @@ static bool parse_lines(struct parser *parser, struct lines *lines) {
     return true;
 }
 
-// Goes through the file a window at a time, and widens that for a line that does not fit.
-static bool parse_file(struct parser *parser, struct source *source) {
-    struct lines lines = {0};
-    for (uint64_t offset = 0, wanted = SOURCE_WINDOW; offset < source->size;) {
-        struct str view;
-        if (!source_view(source, offset, MIN(wanted, source->size - offset), &view, parser->error))
-            return false;
-        if (!offset)
-            lines = lines_over(view);
-        if (view.size < source->size - offset) {
-            const char *last = memrchr(view.data, lines.ending, view.size);
-            wanted = last ? SOURCE_WINDOW : 2 * (uint64_t)view.size;
-            if (!last)
-                continue;
-            view.size = (size_t)(last - view.data) + 1;
-        }
-        lines.rest = view;
-        if (!parse_lines(parser, &lines))
-            return false;
-        offset += view.size;
-    }
-    return true;
-}
-
 bool sample_read_text(struct sample_reader *reader, struct source *source, struct error *error) {
     struct parser parser = {reader, .error = error};
-    bool ok = parse_file(&parser, source);
+    struct line_window window;
+    bool ok = line_window_open(&window, source, error);
+    while (ok && window.end < source->size)
+        ok = line_window_advance(&window, source, error) && parse_lines(&parser, &window.lines);
     vec_free(&parser.open);
     if (ok)
-        reader->format = FORMAT_SAMPLE_TEXT;
+        reader->format = &FORMAT_SAMPLE_TEXT;
     return ok;
 }

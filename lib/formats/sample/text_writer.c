@@ -4,6 +4,7 @@
 
 struct job {
     const struct sample_profile *profile;
+    format_detector *detect;
     bool marks_flat;
     struct sample_batches batches;
 };
@@ -178,27 +179,27 @@ static void put_batch(const struct job *job, size_t batch, struct buffer *piece)
     vec_free(&printer.targets);
 }
 
-static bool is_misleading(const struct buffer *start) {
-    return !start->failed && format_detect(buffer_str(start)) != FORMAT_SAMPLE_TEXT;
+static bool is_misleading(const struct job *job, const struct buffer *start) {
+    return !start->failed && job->detect(buffer_str(start)) != &FORMAT_SAMPLE_TEXT;
 }
 
 static bool fill_piece(void *argument, size_t batch, struct buffer *piece, struct error *error) {
     const struct job *job = argument;
     put_batch(job, batch, piece);
-    if (batch || !is_misleading(piece))
+    if (batch || !is_misleading(job, piece))
         return true;
     // At the very start, a name must not pass for another format.
     buffer_clear(piece);
     buffer_put_text(piece, "# Sample profile\n");
     put_batch(job, batch, piece);
     const struct sample_name *first = job->profile->sums.functions.items->tree.nodes->name;
-    return !is_misleading(piece) || sample_text_refuse_name(name_spell(first, piece), error);
+    return !is_misleading(job, piece) || sample_text_refuse_name(name_spell(first, piece), error);
 }
 
 bool sample_write_text(const struct sample_profile *profile, size_t count,
                        const struct sample_options *options, struct output *output,
                        struct error *error) {
-    struct job job = {profile, .marks_flat = options->splits};
+    struct job job = {profile, .detect = options->detect, .marks_flat = options->splits};
     bool ok =
         sample_text_check_names(profile, count, error) &&
         (sample_batches_make(&job.batches, profile->sums.functions.items, count) ||

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/sample/profile.h"
-#include "profile/function_totals.h"
+#include "profile/family.h"
 
 // The functions' names go into `names`. Returns false if there is no memory.
 bool sample_profile_totals(const struct sample_profile *profile, struct arena *names,

@@ -89,7 +89,7 @@ static bool indexed_open(struct instr_reader *reader, struct error *error) {
                               "unsupported instrumentation profile hash type");
     state->place.offset = 8 * (uint64_t)words;
     if (version >= INDEXED_SUMMARY)
-        for (int left = reader->facts.flags & FLAG_CONTEXT_SENSITIVE ? 2 : 1; left; left--)
+        for (int left = reader->traits.flags & FLAG_CONTEXT_SENSITIVE ? 2 : 1; left; left--)
             if (!skip_summary(reader, error))
                 return false;
     return read_bucket_sizes(reader, error);
@@ -264,7 +264,7 @@ static bool read_trailer(struct instr_reader *reader, struct error *error) {
                               MALFORMED "the payload does not end with its last function");
     uint32_t version = reader->facts.version;
     bool has_ids = version >= INDEXED_BINARY_IDS, has_vtables = version >= INDEXED_VTABLES;
-    bool has_traces = version >= INDEXED_TRACES && reader->facts.flags & FLAG_TEMPORAL;
+    bool has_traces = version >= INDEXED_TRACES && reader->traits.flags & FLAG_TEMPORAL;
     if ((has_ids && header[WORD_BINARY_IDS] <= header[WORD_BUCKETS]) ||
         (has_vtables && header[WORD_VTABLES] <= header[WORD_BUCKETS]) ||
         (has_traces && header[WORD_TRACES] <= header[WORD_BUCKETS]))
@@ -281,7 +281,7 @@ static bool read_trailer(struct instr_reader *reader, struct error *error) {
           name_section_unpack(section, header[WORD_VTABLES] + 8, &reader->vtable_names, error)))
         return false;
     return (!has_traces || read_traces(reader, header[WORD_TRACES], error)) &&
-           source_check_end(reader->source, state->end, error);
+           profile_file_check_end(reader->file, state->end, error);
 }
 
 static enum read_result indexed_read(struct instr_reader *reader, struct batch *batch,

@@ -1,6 +1,7 @@
 #include "formats/instr/raw/format.h"
 
 #include "formats/instr/error_texts.h"
+#include "formats/instr/formats.h"
 #include "profile/format.h"
 
 #include <inttypes.h>
@@ -100,7 +101,7 @@ static void place_sections(struct raw_header *header, const uint64_t fields[HEAD
 }
 
 bool raw_is_magic(const char *bytes) {
-    return format_detect((struct str){bytes, sizeof(uint64_t)}) == FORMAT_RAW;
+    return format_has_magic(&FORMAT_RAW, (struct str){bytes, sizeof(uint64_t)});
 }
 
 static bool header_is_cut(uint64_t offset, struct error *error) {
@@ -125,11 +126,14 @@ bool raw_header_read(struct source *source, uint64_t offset, struct raw_header *
         return fail_at_offset(error, offset, BAD_MAGIC);
     header->version_word = load_u64(view.data + 8, swap);
     uint32_t version = (uint32_t)header->version_word;
-    if (version < RAW_OLDEST || version > RAW_NEWEST)
-        return fail(error, ERROR_UNSUPPORTED,
-                    RAW_VERSION_MISMATCH ": Profile uses raw profile format version = %" PRIu32
-                                         "; expected version = %d to %d (at offset %" PRIu64 ")",
-                    version, RAW_OLDEST, RAW_NEWEST, offset + 8);
+    if (version < RAW_OLDEST || version > RAW_NEWEST) {
+        error_set(error, ERROR_UNSUPPORTED,
+                  RAW_VERSION_MISMATCH ": Profile uses raw profile format version = %" PRIu32
+                                       "; expected version = %d to %d (at offset %" PRIu64 ")",
+                  version, RAW_OLDEST, RAW_NEWEST, offset + 8);
+        error->remedy = REMEDY_NEWER_RELEASE;
+        return false;
+    }
     const struct raw_version *row = &VERSIONS[version];
     if (view.size < 8 * (size_t)row->header_words)
         return header_is_cut(offset, error);

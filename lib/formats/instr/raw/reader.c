@@ -85,15 +85,16 @@ static bool find_next_profile(struct instr_reader *reader, struct error *error) 
     state->header_is_unread = true;
 
     // The file's facts are those of its profiles together. One without records has no kind.
-    struct input_facts before = reader->facts, *facts = &reader->facts;
+    struct input_facts before = reader->facts;
+    struct instr_traits traits_before = reader->traits;
     if (!state->header.counters.size)
         return true;
     if (!instr_reader_note_header(reader, state->header.version_word, error))
         return false;
     if (before.has_records) {
-        facts->version = MAX(facts->version, before.version);
-        facts->flags |= before.flags;
-        facts->common_flags &= before.common_flags;
+        reader->facts.version = MAX(reader->facts.version, before.version);
+        reader->traits.flags |= traits_before.flags;
+        reader->traits.common_flags &= traits_before.common_flags;
     }
     return true;
 }
@@ -168,7 +169,7 @@ static bool read_values(struct instr_reader *reader, bool is_own_layout, struct 
         VEC_FOR (sites, &state->layout->sites)
             for (enum value_kind kind = 0; !sites->is_repeat && kind < VALUE_KINDS; kind++)
                 payload->sites += sites->of_kind[kind];
-        reader->facts.lacks_values = true;
+        reader->traits.lacks_values = true;
         return true;
     }
     struct value_translation translation;
@@ -315,7 +316,7 @@ static enum read_result raw_read(struct instr_reader *reader, struct batch *batc
         (must_be_tame && reader->wild.count && !refuse_wild_counter(reader, first_count, error)))
         return READ_FAILED;
     const struct raw_layout *layout = state->layout;
-    clang_evidence_add(&reader->facts.clang, layout->clang);
+    clang_evidence_add(&reader->traits.clang, layout->clang);
     *batch = (struct batch){layout->functions.items, layout->function_count, NAME_HASHES_RIGHT,
                             reader->options.bind ? &layout->runs : NULL};
     return READ_MORE;

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "formats/instr/error_texts.h"
 #include "formats/instr/text/format.h"
-#include "io/lines.h"
+#include "io/line_window.h"
 #include "profile/name_hash.h"
 
 #include <strings.h>
@@ -13,9 +13,8 @@
 enum { BATCH_SIZE = 512 };
 
 struct text_state {
-    struct lines lines; // whole lines of the window, not yet read
-    uint64_t end;       // the offset in the file at which they end
-    struct str line;    // the line in hand, if `has_line`
+    struct line_window window;
+    struct str line; // the line in hand, if `has_line`
     bool has_line;
     bool starved; // a line was wanted that is in the file but not in the window
     value_vec values[VALUE_KINDS];
@@ -26,8 +25,8 @@ struct text_state {
 static inline bool peek_line(struct instr_reader *reader) {
     struct text_state *state = reader->state;
     if (!state->has_line) {
-        state->has_line = lines_next(&state->lines, &state->line);
-        state->starved |= !state->has_line && state->end < reader->source->size;
+        state->has_line = lines_next(&state->window.lines, &state->line);
+        state->starved |= !state->has_line && state->window.end < reader->source->size;
     }
     return state->has_line;
 }
@@ -36,7 +35,7 @@ static inline bool take_line(struct instr_reader *reader, const char *what, stru
                              struct error *error) {
     struct text_state *state = reader->state;
     if (!peek_line(reader))
-        return fail_at_line(error, state->lines.number, TRUNCATED "%s is missing", what);
+        return fail_at_line(error, state->window.lines.number, TRUNCATED "%s is missing", what);
     state->has_line = false;
     *line = state->line;
     return true;
@@ -45,7 +44,7 @@ static inline bool take_line(struct instr_reader *reader, const char *what, stru
 static bool malformed(const struct instr_reader *reader, const char *what, const char *fault,
                       struct error *error) {
     const struct text_state *state = reader->state;
-    return fail_at_line(error, state->lines.number, MALFORMED "%s %s", what, fault);
+    return fail_at_line(error, state->window.lines.number, MALFORMED "%s %s", what, fault);
 }
 
 static inline bool take_number(struct instr_reader *reader, bool (*parse)(struct str, uint64_t *),
@@ -116,15 +115,16 @@ static bool read_headers(struct instr_reader *reader, struct payload *payload,
                          struct error *error) {
     (void)payload;
     struct text_state *state = reader->state;
-    struct input_facts *facts = &reader->facts;
+    struct instr_traits *traits = &reader->traits;
     traces_clear(&reader->traces);
     while (peek_line(reader) && state->line.data[0] == ':') {
         const struct header *header = find_header(state->line);
         if (!header)
-            return fail_at_line(error, state->lines.number, BAD_HEADER "unknown header line");
+            return fail_at_line(error, state->window.lines.number,
+                                BAD_HEADER "unknown header line");
         state->has_line = false;
-        facts->flags = facts->common_flags = (facts->flags | header->sets) & ~header->clears;
-        facts->says_front_end |= !header->sets && !header->clears;
+        traits->flags = traits->common_flags = (traits->flags | header->sets) & ~header->clears;
+        traits->says_front_end |= !header->sets && !header->clears;
         if (header->sets == FLAG_TEMPORAL && !read_traces(reader, error))
             return false;
     }
@@ -266,25 +266,11 @@ static bool read_function(struct instr_reader *reader, struct payload *payload,
            (vec_push(&reader->functions, function) || fail_memory(error));
 }
 
-// Moves the window to the first unread byte, and makes it hold at least twice what was unread.
 static bool refill(struct instr_reader *reader, struct error *error) {
     struct text_state *state = reader->state;
-    uint64_t start = state->end - state->lines.rest.size, left = reader->source->size - start;
-    struct str view;
-    for (uint64_t wanted = state->lines.rest.size;;) {
-        wanted = MIN(MAX(2 * wanted, SOURCE_WINDOW / 2), left);
-        if (!source_view(reader->source, start, wanted, &view, error))
-            return false;
-        if (view.size == left)
-            break;
-        const char *last = memrchr(view.data, state->lines.ending, view.size);
-        view.size = last ? (size_t)(last + 1 - view.data) : 0;
-        if (view.size > state->lines.rest.size)
-            break;
-    }
-    state->lines.rest = view;
-    state->end = start + view.size;
-    uint64_t line = lines_find_nul(&state->lines);
+    if (!line_window_advance(&state->window, reader->source, error))
+        return false;
+    uint64_t line = lines_find_nul(&state->window.lines);
     return !line || fail_at_line(error, line, MALFORMED "the text holds a NUL byte");
 }
 
@@ -293,7 +279,7 @@ static inline bool attempt(struct instr_reader *reader,
                            bool (*read)(struct instr_reader *, struct payload *, struct error *),
                            struct payload *payload, struct error *error) {
     struct text_state *state = reader->state;
-    struct lines lines = state->lines;
+    struct lines lines = state->window.lines;
     if (state->has_line) {
         lines.rest = (struct str){state->line.data,
                                   (size_t)(lines.rest.data - state->line.data) + lines.rest.size};
@@ -305,7 +291,7 @@ static inline bool attempt(struct instr_reader *reader,
     bool ok = read(reader, payload, error);
     if (!state->starved)
         return ok;
-    state->lines = lines;
+    state->window.lines = lines;
     state->has_line = false;
     payload->counts.count = before.counts.count;
     payload->pseudo_counts.count = before.pseudo_counts.count;
@@ -319,13 +305,8 @@ static inline bool attempt(struct instr_reader *reader,
 
 static bool text_open(struct instr_reader *reader, struct error *error) {
     struct text_state *state = reader->state;
-    struct str start;
-    if (!source_view(reader->source, 0, MIN(reader->source->size, SOURCE_WINDOW), &start, error))
+    if (!line_window_open(&state->window, reader->source, error))
         return false;
-    start.size = MIN(start.size, SOURCE_WINDOW); // the same from a pipe as from a file
-    state->lines = lines_over(start);
-    state->end = start.size - state->lines.rest.size;
-    state->lines.rest.size = 0;
     state->has_line = false;
     digest_census_free(&state->census);
     struct payload none = {0};
@@ -347,13 +328,13 @@ static enum read_result text_read(struct instr_reader *reader, struct batch *bat
     } while (state->has_line && reader->functions.count < BATCH_SIZE);
     *batch = (struct batch){reader->functions.items, reader->functions.count,
                             .name_hashes = NAME_HASHES_ABSENT};
-    if (reader->options.bind && !(reader->facts.flags & FLAG_IR))
+    if (reader->options.bind && !(reader->traits.flags & FLAG_IR))
         VEC_FOR (function, &reader->functions)
             digest_census_add(&state->census, function);
     if (batch->count || state->starved)
         return READ_MORE;
     digest_census_end_group(&state->census, false);
-    bool ok = digest_census_finish(&state->census, &reader->facts.clang) || fail_memory(error);
+    bool ok = digest_census_finish(&state->census, &reader->traits.clang) || fail_memory(error);
     return ok ? READ_END : READ_FAILED;
 }
 

@@ -11,6 +11,7 @@ enum { NAMES_PER_PIECE = 1024, PREFETCH_DISTANCE = 8, QUOTED_NAME_LIMIT = 500 };
 
 struct writer {
     const struct instr_profile *profile;
+    format_detector *detect;
     struct sort_item *names; // their ids are first slots
     struct symbols symbols;
     atomic_bool needs_symbols;
@@ -123,8 +124,8 @@ static bool put_traces(const struct writer *writer, struct buffer *out, struct e
 }
 
 // At the very start, a name must not pass for another format.
-static void guard_first_name(struct str name, struct buffer *out) {
-    if (format_detect((struct str){name.data, MIN(name.size, FORMAT_MAGIC_SIZE)}) != FORMAT_TEXT)
+static void guard_first_name(const struct writer *writer, struct str name, struct buffer *out) {
+    if (writer->detect((struct str){name.data, MIN(name.size, FORMAT_MAGIC_SIZE)}) != &FORMAT_TEXT)
         buffer_put_text(out, "# Front-end instrumentation\n");
 }
 
@@ -144,7 +145,8 @@ static bool put_headers(const struct writer *writer, struct buffer *out, struct 
     if (flags & FLAG_TEMPORAL)
         return put_traces(writer, out, error);
     if (!out->size && writer->profile->name_count)
-        guard_first_name((struct str){writer->names[0].name, writer->names[0].name_size}, out);
+        guard_first_name(writer, (struct str){writer->names[0].name, writer->names[0].name_size},
+                         out);
     return true;
 }
 
@@ -208,10 +210,10 @@ static bool fill_piece(void *argument, size_t piece, struct buffer *out, struct 
     return true;
 }
 
-bool instr_text_write(const struct instr_profile *profile, struct pool *pool, struct output *output,
-                      struct error *error) {
+bool instr_text_write(const struct instr_profile *profile, format_detector *detect,
+                      struct pool *pool, struct output *output, struct error *error) {
     size_t count = profile->name_count;
-    struct writer writer = {profile, .names = array_allocate(count, sizeof *writer.names)};
+    struct writer writer = {profile, detect, .names = array_allocate(count, sizeof *writer.names)};
     struct buffer head = {0};
     bool ok = (writer.names || fail_memory(error)) &&
               pool_run(pool, name_tasks(count), list_names, &writer, error) &&
