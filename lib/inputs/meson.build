@@ -2,6 +2,7 @@ core_sources += files(
   'list.c',
   'list_manifest.c',
   'manifest.c',
+  'marks.c',
   'shares.c',
   'walk.c',
 )

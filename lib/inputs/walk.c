@@ -1,8 +1,8 @@
 // Looks at the paths of an input list, and walks its directories.
 #include "base/strset.h"
 #include "inputs/list.h"
+#include "inputs/marks.h"
 #include "io/paths.h"
-#include "update/marks.h"
 
 #include <dirent.h>
 #include <errno.h>

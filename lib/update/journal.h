@@ -16,7 +16,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "update/marks.h"
+#include "inputs/marks.h"
 
 // All zeros is none.
 struct journal {

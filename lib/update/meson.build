@@ -3,7 +3,6 @@ core_sources += files(
   'finished_commands.c',
   'idleness.c',
   'journal.c',
-  'marks.c',
   'output_lock.c',
   'recovery.c',
   'round.c',

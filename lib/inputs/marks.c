@@ -1,4 +1,4 @@
-#include "update/marks.h"
+#include "inputs/marks.h"
 
 #include "base/buffer.h"
 #include "io/paths.h"
