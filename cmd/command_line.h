@@ -1,7 +1,7 @@
 // The options of one command, its own and those of every family, and what a user's words say.
 #pragma once
 
-#include "command.h"
+#include "options/command.h"
 
 // It points into itself, so it cannot be moved.
 struct command_line {

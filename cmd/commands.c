@@ -1,4 +1,4 @@
-#include "command.h"
+#include "options/command.h"
 
 const struct command *const COMMANDS[] = {
     &merge_command, &show_command, &overlap_command, &order_command, &check_command,

@@ -3,7 +3,7 @@
 
 #include "analysis/load_totals.h"
 #include "base/escape.h"
-#include "command.h"
+#include "options/command.h"
 #include "ui/document.h"
 #include "ui/messages.h"
 #include "ui/print.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "command.h"
+#include "options/command.h"
 
 void help_put_overview(struct buffer *out, const char *program);
 void help_put_command(struct buffer *out, const char *program, const struct command *command,

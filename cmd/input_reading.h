@@ -1,9 +1,9 @@
 // How `merge` and `check` take their inputs: from options to a merger that has read them all.
 #pragma once
 
-#include "command.h"
 #include "inputs/list.h"
 #include "merge/merger.h"
+#include "options/command.h"
 #include "ui/progress.h"
 
 struct input_settings {

@@ -1,6 +1,6 @@
 // profmerge overlap: its options, and the choice of what compares two files.
-#include "command.h"
 #include "families.h"
+#include "options/command.h"
 #include "ui/messages.h"
 #include "ui/print.h"
 

@@ -3,8 +3,8 @@
 
 #include "base/escape.h"
 #include "base/text.h"
-#include "command.h"
 #include "formats/instr/error_texts.h"
+#include "options/command.h"
 #include "ui/messages.h"
 #include "ui/print.h"
 

@@ -1,6 +1,6 @@
 // Which options of `show` have no effect on instrumentation profiles, given the others.
 #include "instr/commands.h"
-#include "instr/show.h"
+#include "instr/showing.h"
 #include "options/idle.h"
 #include "ui/messages.h"
 

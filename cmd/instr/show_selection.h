@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/instr/summary.h"
-#include "instr/show.h"
+#include "instr/showing.h"
 #include "ui/ranking.h"
 
 // Whether a record counts at all.
