@@ -1,4 +1,4 @@
-#include "options/command.h"
+#include "commands.h"
 
 const struct command *const COMMANDS[] = {
     &merge_command, &show_command, &overlap_command, &order_command, &check_command,

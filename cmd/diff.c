@@ -156,7 +156,8 @@ static int run(void *argument, const struct invocation *invocation) {
     struct diff diff = {0};
     struct error error;
     int status = TROUBLE;
-    if (output_spares_inputs(settings->output, &invocation->operands, &error) &&
+    if (output_spares_inputs(settings->output, invocation->operands.items,
+                             invocation->operands.count, &error) &&
         load_sides(&sides, &error) &&
         diff_make(&diff, &sides.loaded[0].totals, &sides.loaded[1].totals,
                   (size_t)MIN(settings->moves, SIZE_MAX), &error)) {

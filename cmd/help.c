@@ -1,6 +1,7 @@
 #include "help.h"
 
 #include "base/text.h"
+#include "commands.h"
 #include "version.h"
 
 enum { HELP_COLUMN = 32, LINE_WIDTH = 100 };

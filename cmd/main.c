@@ -1,4 +1,5 @@
 #include "command_line.h"
+#include "commands.h"
 #include "heap.h"
 #include "help.h"
 #include "options/llvm_release.h"

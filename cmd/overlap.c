@@ -91,7 +91,8 @@ static int run(void *argument, const struct invocation *invocation) {
         return EXIT_FAILURE;
     }
     struct error error;
-    if (!output_spares_inputs(settings->output, &invocation->operands, &error))
+    if (!output_spares_inputs(settings->output, invocation->operands.items,
+                              invocation->operands.count, &error))
         return say_failure(&error);
     if (!(settings->fail_under >= 0 && settings->fail_under <= 100)) {
         say_error("for the --fail-under option: %g is not a percentage from 0 to 100",

@@ -174,7 +174,8 @@ static int run(void *argument, const struct invocation *invocation) {
         return EXIT_FAILURE;
     }
     struct error error;
-    if (!output_spares_inputs(settings->output, &invocation->operands, &error) ||
+    if (!output_spares_inputs(settings->output, invocation->operands.items,
+                              invocation->operands.count, &error) ||
         (stand_in && paths_collide(path, settings->output))) {
         say_plain("%s show: Input file name cannot be the same as the output file name!",
                   invocation->program);

@@ -13,6 +13,16 @@ as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+# Asks before sudo is used, where somebody is there to answer.
+consent_to_install() {
+    local answer
+    [ "$(id -u)" != 0 ] && [ -t 0 ] || return 0
+    read -r -p "dev: install $* with sudo apt-get? [y/N] " answer || true
+    [[ $answer != [yY]* ]] || return 0
+    echo "dev: nothing was installed, and this needs: $*" >&2
+    return 1
+}
+
 # need PACKAGE...: installs those that are missing. Without apt it can only name them.
 need() {
     if ! command -v apt-get >/dev/null; then
@@ -25,6 +35,7 @@ need() {
         grep -qxF "ii $package" <<<"$installed" || missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
+    consent_to_install "${missing[@]}" || return
     echo "dev: installing ${missing[*]}" >&2
     as_root apt-get update -qq >&2
     as_root env DEBIAN_FRONTEND=noninteractive \

@@ -4,15 +4,7 @@
 #include "family/chart.h"
 #include "family/comparison.h"
 #include "family/showing.h"
-
-// A command takes some of these from every family.
-enum option_set {
-    OPTIONS_TO_READ,
-    OPTIONS_TO_MERGE,
-    OPTIONS_TO_SHOW,
-    OPTIONS_TO_OVERLAP,
-    OPTION_SETS
-};
+#include "options/command.h"
 
 struct family_commands {
     const char *flag, *flag_help; // --FLAG takes only this family

@@ -107,7 +107,8 @@ static int run(void *settings, const struct invocation *invocation) {
     }
     struct job job = {settings, .path = invocation->operands.items[0]};
     struct error error;
-    if (!output_spares_inputs(job.settings->output, &invocation->operands, &error) ||
+    if (!output_spares_inputs(job.settings->output, invocation->operands.items,
+                              invocation->operands.count, &error) ||
         !name_filter_init(&job.filter, &job.settings->patterns, &error))
         return say_failure(&error);
     job.pool = pool_create(pool_available_threads()); // without one, this thread does it all

@@ -1,7 +1,16 @@
 // A subcommand: its options, and what it does with them.
 #pragma once
 
-#include "family/commands.h"
+#include "options/invocation.h"
+
+// A command may take these from every family.
+enum option_set {
+    OPTIONS_TO_READ,
+    OPTIONS_TO_MERGE,
+    OPTIONS_TO_SHOW,
+    OPTIONS_TO_OVERLAP,
+    OPTION_SETS
+};
 
 struct command {
     const char *name;
@@ -15,9 +24,3 @@ struct command {
     int (*run)(void *settings, const struct invocation *invocation);
     int trouble_status; // for a wrong command line, if that is not 1
 };
-
-// Up to a NULL.
-extern const struct command *const COMMANDS[];
-
-extern const struct command merge_command, show_command, overlap_command, order_command,
-    check_command, diff_command;

@@ -19,9 +19,10 @@ int print_all(const char *path, struct buffer *text) {
     return print_text(path, text, &error) ? EXIT_SUCCESS : say_failure(&error);
 }
 
-bool output_spares_inputs(const char *output, const word_vec *inputs, struct error *error) {
-    VEC_FOR (input, inputs)
-        if (strcmp(output, "-") != 0 && paths_collide(*input, output))
-            return fail(error, ERROR_USAGE, "%s: the output would replace this input", *input);
+bool output_spares_inputs(const char *output, const char *const *inputs, size_t count,
+                          struct error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(output, "-") != 0 && paths_collide(inputs[i], output))
+            return fail(error, ERROR_USAGE, "%s: the output would replace this input", inputs[i]);
     return true;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "io/output.h"
-#include "options/arguments.h"
 
 // Writes and frees `text`. "-" is standard output.
 bool print_text(const char *path, struct buffer *text, struct error *error);
@@ -10,4 +9,5 @@ bool print_text(const char *path, struct buffer *text, struct error *error);
 int print_all(const char *path, struct buffer *text);
 
 // Fails if the output would replace one of the inputs.
-bool output_spares_inputs(const char *output, const word_vec *inputs, struct error *error);
+bool output_spares_inputs(const char *output, const char *const *inputs, size_t count,
+                          struct error *error);

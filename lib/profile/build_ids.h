@@ -3,12 +3,12 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/error.h"
 
-// Checks the section that lies at `offset` of a file and appends its ids to `list`.
-bool build_ids_read(struct str section, bool swap, uint64_t offset, struct buffer *list,
-                    struct error *error);
-void build_ids_put(struct buffer *list, struct str id);
+static inline void build_ids_put(struct buffer *list, struct str id) {
+    buffer_put_le64(list, id.size);
+    buffer_put(list, id);
+    buffer_put_repeated(list, 0, -id.size % 8);
+}
 
 // Takes the first id off a list in memory; false at its end.
 static inline bool build_ids_next(struct str *list, struct str *id) {

@@ -1,5 +1,4 @@
 core_sources += files(
-  'build_ids.c',
   'diagnostics.c',
   'foreign.c',
   'format.c',

@@ -1,6 +1,7 @@
 // Each line is a word, and every command parses them. None is run.
 #include "base/text.h"
 #include "command_line.h"
+#include "commands.h"
 #include "fuzz.h"
 
 #include <inttypes.h>

@@ -1,5 +1,6 @@
 // `show` walks a file record by record, where a merge takes it whole.
 #include "command_line.h"
+#include "commands.h"
 #include "fuzz.h"
 
 static int show(const char *const *words, size_t count) {

@@ -4,6 +4,7 @@
 #include "formats/instr/selection.h"
 #include "formats/instr/totals.h"
 #include "formats/instr/versions.h"
+#include "formats/instr/wild_counters.h"
 #include "formats/instr/writers.h"
 #include "profile/family.h"
 
@@ -73,7 +74,8 @@ static void context_destroy(void *context) {
 static bool read_input(void *argument, struct profile_file *file, struct input_facts *facts,
                        struct stats *stats, struct error *error) {
     struct instr_stage *stage = &((struct instr_context *)argument)->stage;
-    bool ok = instr_stage_read(stage, file, error);
+    bool ok = instr_stage_read(stage, file, error) &&
+              (!stage->reader.wild.count || wild_counters_drop(stage, error));
     const struct instr_traits *traits = &stage->reader.traits;
     *facts = stage->reader.facts;
     facts->has_header = traits->flags || traits->says_front_end;

@@ -1,4 +1,5 @@
 core_sources += files(
+  'build_id_section.c',
   'cache.c',
   'catalog.c',
   'common_sums.c',

@@ -1,7 +1,6 @@
 #include "formats/instr/stage.h"
 
 #include "formats/instr/error_texts.h"
-#include "formats/instr/wild_counters.h"
 #include "profile/name_hash.h"
 
 // Layouts may take this many times the memory of the functions that they describe.
@@ -99,7 +98,7 @@ bool instr_stage_read(struct instr_stage *stage, struct profile_file *file, stru
         return false;
     if (setup->remapping)
         rename_references(stage);
-    return !stage->reader.wild.count || wild_counters_drop(stage, error);
+    return true;
 }
 
 void instr_stage_free(struct instr_stage *stage) {

@@ -25,5 +25,6 @@ struct instr_stage {
     struct buffer flaw; // what the facts point to
 };
 
+// If the reader has met a wild counter, wild_counters_drop must follow.
 bool instr_stage_read(struct instr_stage *stage, struct profile_file *file, struct error *error);
 void instr_stage_free(struct instr_stage *stage);

@@ -1,12 +1,12 @@
 // Walks the payload of an indexed profile from front to back. The buckets are not needed for that.
 #include "formats/instr/reader.h"
 #include "base/cursor.h"
+#include "formats/instr/build_id_section.h"
 #include "formats/instr/error_texts.h"
 #include "formats/instr/indexed/format.h"
 #include "formats/instr/indexed/known_span.h"
 #include "formats/instr/name_blocks.h"
 #include "formats/instr/value_blob.h"
-#include "profile/build_ids.h"
 
 #include <inttypes.h>
 

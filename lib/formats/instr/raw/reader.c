@@ -1,12 +1,12 @@
 // Reads a raw file one profile at a time, each through a layout: a cached one if it matches, or
 // else one decoded from the profile itself.
 #include "base/clock.h"
+#include "formats/instr/build_id_section.h"
 #include "formats/instr/error_texts.h"
 #include "formats/instr/raw/counters.h"
 #include "formats/instr/raw/match.h"
 #include "formats/instr/value_blob.h"
 #include "object/correlator.h"
-#include "profile/build_ids.h"
 
 #include <inttypes.h>
 

@@ -1,13 +1,7 @@
-#include "profile/build_ids.h"
+#include "formats/instr/build_id_section.h"
 
 #include "base/cursor.h"
 #include "formats/instr/error_texts.h"
-
-void build_ids_put(struct buffer *list, struct str id) {
-    buffer_put_le64(list, id.size);
-    buffer_put(list, id);
-    buffer_put_repeated(list, 0, -id.size % 8);
-}
 
 bool build_ids_read(struct str section, bool swap, uint64_t offset, struct buffer *list,
                     struct error *error) {
