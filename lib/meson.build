@@ -9,6 +9,7 @@ core_dependencies = [
 
 # Each directory adds its sources and any dependencies of its own.
 core_sources = []
+subdir('os')
 subdir('base')
 subdir('io')
 subdir('profile')

@@ -7,7 +7,6 @@ core_sources += files(
   'name_sort.c',
   'numbers.c',
   'pool.c',
-  'processors.c',
   'strset.c',
   'table.c',
 )
