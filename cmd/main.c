@@ -1,12 +1,11 @@
 #include "command_line.h"
 #include "commands.h"
-#include "heap.h"
 #include "help.h"
 #include "options/llvm_release.h"
+#include "os/os.h"
 #include "ui/messages.h"
 #include "ui/print.h"
-
-#include <signal.h>
+#include "ui/terminal.h"
 
 // `command` and its `groups` may be NULL.
 static int print_help(const struct parsed *parsed, const char *program,
@@ -33,7 +32,7 @@ static int run_command(const struct command *command, const char *program, const
     bool is_ready = command_line_init(&line, command, &error);
     bool is_parsed = is_ready && command_line_parse(&line, program, words, count, &error);
     if (is_ready && !line.parsed.allows_colour)
-        setenv("NO_COLOR", "1", true);
+        terminal_forbid_colour();
     if (!is_ready)
         say_failure(&error);
     else if (!is_parsed)
@@ -82,16 +81,15 @@ static int run(const char *program, const word_vec *words) {
 }
 
 int main(int argc, char **argv) {
-    // Past a file-size limit a write should fail, and be reported, not end the process.
-    signal(SIGXFSZ, SIG_IGN);
-    heap_prepare();
-    const char *path = argc ? argv[0] : "profmerge", *slash = strrchr(path, '/');
+    os_survive_file_size_limit();
+    os_tune_heap();
+    const char *program = argc ? os_path_name(argv[0]) : "profmerge";
     struct arguments arguments = {0};
     struct error error;
     bool ok = true;
     for (int i = 1; ok && i < argc; i++)
         ok = arguments_add(&arguments, argv[i], &error);
-    int status = ok ? run(slash ? slash + 1 : path, &arguments.words) : say_failure(&error);
+    int status = ok ? run(program, &arguments.words) : say_failure(&error);
     const struct command *command = ok ? NULL : find_command(argv[1]);
     if (command)
         status = MAX(command->trouble_status, status);

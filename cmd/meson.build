@@ -5,7 +5,6 @@ command_sources = files(
   'diff.c',
   'failure_policy.c',
   'families.c',
-  '../lib/os/glibc/heap.c',
   'help.c',
   'input_reading.c',
   'merge.c',

@@ -1,16 +1,16 @@
 #include "ui/messages.h"
 
 #include "base/escape.h"
+#include "os/os.h"
 #include "ui/terminal.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <unistd.h>
 
-__attribute__((format(printf, 3, 0))) static void say(const char *label, const char *colour,
-                                                      const char *format, va_list arguments) {
+OS_PRINTF_FORMAT(3, 0)
+static void say(const char *label, const char *colour, const char *format, va_list arguments) {
     struct buffer line = {0}, text = {0};
-    if (*label && terminal_wants_colour(STDERR_FILENO))
+    if (*label && terminal_wants_colour(OS_STANDARD_ERROR))
         buffer_printf(&line, "\033[1;%sm%s\033[0m", colour, label);
     else
         buffer_put_text(&line, label);

@@ -6,7 +6,7 @@
 #include "profile/diagnostics.h"
 #include "profile/input.h"
 
-#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#define PRINTF_LIKE OS_PRINTF_FORMAT(1, 2)
 
 void say_error(const char *format, ...) PRINTF_LIKE;
 void say_warning(const char *format, ...) PRINTF_LIKE;

@@ -1,10 +1,10 @@
 #include "ui/progress.h"
 
 #include "base/clock.h"
+#include "os/os.h"
 #include "ui/terminal.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
 
@@ -47,14 +47,14 @@ static void paint(const struct progress *progress) {
     struct buffer figures = {0}, line = {0};
     put_figures(progress, done, fraction, &figures);
     // A line that wrapped could not be erased.
-    size_t columns = terminal_size(STDERR_FILENO).columns - 1;
+    size_t columns = terminal_size(OS_STANDARD_ERROR).columns - 1;
     figures.size = MIN(figures.size, columns);
     size_t room = columns - figures.size;
     buffer_put_text(&line, ERASE_LINE);
     if (room >= NARROWEST_BAR + 3) {
         buffer_put_char(&line, '[');
         terminal_put_bar(&line, fraction, (unsigned)MIN(room - 3, WIDEST_BAR),
-                         terminal_wants_colour(STDERR_FILENO));
+                         terminal_wants_colour(OS_STANDARD_ERROR));
         buffer_put_text(&line, "] ");
     }
     buffer_put(&line, buffer_str(&figures));
@@ -64,23 +64,18 @@ static void paint(const struct progress *progress) {
     buffer_free(&line);
 }
 
-// A job in the background must not write over its shell's prompt.
-static bool is_in_foreground(void) {
-    pid_t group = tcgetpgrp(STDERR_FILENO);
-    return group <= 0 || group == getpgrp();
-}
-
 static void *keep_painting(void *argument) {
     struct progress *progress = argument;
     bool has_painted = false;
     pthread_mutex_lock(&progress->lock);
     for (unsigned ticks = 0; !progress->should_stop; ticks++) {
-        if (ticks >= TICKS_BEFORE_SHOWING && is_in_foreground()) {
+        // A job in the background must not write over its shell's prompt.
+        if (ticks >= TICKS_BEFORE_SHOWING && !os_is_in_background(OS_STANDARD_ERROR)) {
             paint(progress);
             has_painted = true;
         }
         struct timespec deadline;
-        clock_gettime(CLOCK_REALTIME, &deadline);
+        timespec_get(&deadline, TIME_UTC);
         deadline.tv_nsec += TICK_NANOSECONDS;
         deadline.tv_sec += deadline.tv_nsec / 1000000000;
         deadline.tv_nsec %= 1000000000;
@@ -97,7 +92,7 @@ static size_t kibibytes(const struct input *input) {
 }
 
 void progress_start(struct progress *progress, const struct input *inputs, size_t count) {
-    if (!terminal_is_capable(STDERR_FILENO))
+    if (!terminal_is_capable(OS_STANDARD_ERROR))
         return;
     for (const struct input *input = inputs; input < inputs + count; input++) {
         progress->files += input->status == INPUT_UNREAD;

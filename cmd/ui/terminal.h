@@ -7,6 +7,8 @@
 bool terminal_is_capable(int fd);
 // And one whose user has not asked to go without colour.
 bool terminal_wants_colour(int fd);
+// As NO_COLOR does. Call it before any thread starts.
+void terminal_forbid_colour(void);
 
 struct terminal_size {
     unsigned columns, rows;

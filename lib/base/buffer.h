@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "os/os.h"
 
 #include <stdarg.h>
 
@@ -67,6 +68,5 @@ void buffer_put_hex(struct buffer *buffer, uint64_t value, unsigned width);
 void buffer_put_hex_bytes(struct buffer *buffer, struct str bytes);
 // Both leave a NUL after the text, unless they fail.
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list given)
-    __attribute__((format(printf, 2, 0)));
-void buffer_printf(struct buffer *buffer, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+    OS_PRINTF_FORMAT(2, 0);
+void buffer_printf(struct buffer *buffer, const char *format, ...) OS_PRINTF_FORMAT(2, 3);

@@ -17,7 +17,7 @@ void error_set(struct error *error, enum error_kind kind, const char *format, ..
 
 void error_set_system(struct error *error, int number, const char *subject) {
     bool exhausted = number == ENOMEM || number == EMFILE || number == ENFILE;
-    error_set(error, exhausted ? ERROR_RESOURCES : ERROR_FILE, "%s", strerror(number));
+    error_set(error, exhausted ? ERROR_RESOURCES : ERROR_FILE, "%s", os_error_text(number));
     if (subject)
         error_prefix(error, subject);
 }

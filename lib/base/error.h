@@ -2,6 +2,8 @@
 // parameter. Nothing needs freeing, so a failed allocation can be reported too.
 #pragma once
 
+#include "os/os.h"
+
 #include <inttypes.h>
 #include <stdbool.h>
 
@@ -24,12 +26,12 @@ struct error {
 };
 
 void error_set(struct error *error, enum error_kind kind, const char *format, ...)
-    __attribute__((cold, format(printf, 3, 4)));
+    __attribute__((cold)) OS_PRINTF_FORMAT(3, 4);
 // Gives "SUBJECT: REASON" for an errno value, or the reason alone if `subject` is NULL.
 void error_set_system(struct error *error, int number, const char *subject) __attribute__((cold));
 // Gives an ERROR_DAMAGED that ends with the place, such as "(at line 7)".
 void error_set_damage(struct error *error, const char *unit, uint64_t place, const char *format,
-                      ...) __attribute__((cold, format(printf, 4, 5)));
+                      ...) __attribute__((cold)) OS_PRINTF_FORMAT(4, 5);
 // Puts "SUBJECT: " before the text.
 void error_prefix(struct error *error, const char *subject) __attribute__((cold));
 

@@ -1,21 +1,14 @@
 #include "base/memory.h"
 
 #include "base/bytes.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
+#include "os/os.h"
 
 enum { HUGE_PAGE_THRESHOLD = 3 << 20 };
 
 // Page faults are most of the cost of filling a fresh array.
 static void *prefer_huge_pages(void *memory, size_t size) {
-#ifdef MADV_HUGEPAGE
-    if (memory && size >= HUGE_PAGE_THRESHOLD) {
-        // From the start of the page: a split mapping could not be moved by realloc.
-        size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)memory - lead, lead + size, MADV_HUGEPAGE);
-    }
-#endif
+    if (memory && size >= HUGE_PAGE_THRESHOLD)
+        os_prefer_huge_pages(memory, size);
     return memory;
 }
 

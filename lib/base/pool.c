@@ -1,12 +1,10 @@
 #include "base/pool.h"
 
 #include "base/bytes.h"
-#include "base/processors.h"
 #include "base/spin.h"
+#include "os/os.h"
 
 #include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
 
 // Deep enough for the recursion that readers allow, and far less address space than the default.
@@ -33,7 +31,7 @@ struct pool {
 };
 
 unsigned pool_available_threads(void) {
-    unsigned processors = processors_available();
+    unsigned processors = os_processors_available();
     return MIN(processors, POOL_MAX_THREADS);
 }
 
@@ -131,33 +129,10 @@ static void *work(void *argument) {
     return NULL;
 }
 
-// Linux often queues a new thread behind its busy creator, where it waits up to 4 ms for the next
-// tick while other processors idle. This moves it off, and leaves it free to go anywhere again.
-static void send_elsewhere(pthread_t worker) {
-    cpu_set_t allowed;
-    int here = sched_getcpu();
-    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return;
-    cpu_set_t others = allowed;
-    CPU_CLR((size_t)here, &others);
-    if (pthread_setaffinity_np(worker, sizeof others, &others) == 0)
-        pthread_setaffinity_np(worker, sizeof allowed, &allowed);
-}
-
 static void start_workers(struct pool *pool, size_t wanted) {
-    pthread_attr_t attributes;
-    if (pool->started >= wanted || pthread_attr_init(&attributes) != 0)
-        return;
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    // The program's signals belong to the program's threads.
-    sigset_t all, saved;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &saved);
-    while (pool->started < wanted &&
-           pthread_create(&pool->workers[pool->started], &attributes, work, pool) == 0)
-        send_elsewhere(pool->workers[pool->started++]);
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
-    pthread_attr_destroy(&attributes);
+    if (pool->started < wanted)
+        pool->started += (unsigned)os_start_threads(pool->workers + pool->started,
+                                                    wanted - pool->started, STACK_SIZE, work, pool);
 }
 
 bool pool_run(struct pool *pool, size_t count, pool_task *task, void *argument,

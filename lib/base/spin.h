@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/clock.h"
+#include "os/os.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdbool.h>
 
 // All zeros to start with.
@@ -27,7 +27,7 @@ static inline bool spin_again(struct spin *spin) {
     if (spin->turns == TURNS_PER_LOOK)
         spin->deadline = clock_seconds() + MICROSECONDS / 1e6;
     // If there are more threads than processors, the one that we wait for may need this one.
-    sched_yield();
+    os_yield();
     return clock_seconds() < spin->deadline;
 }
 

@@ -51,7 +51,7 @@ static inline bool finding_suggests_other_binary(enum finding_kind kind) {
 }
 
 void diagnostics_add(struct diagnostics *diagnostics, enum diagnostic_level level,
-                     const char *format, ...) __attribute__((format(printf, 3, 4)));
+                     const char *format, ...) OS_PRINTF_FORMAT(3, 4);
 void diagnostics_add_filtered(struct diagnostics *diagnostics, size_t left_out, size_t functions);
 void diagnostics_add_finding(struct diagnostics *diagnostics, struct finding finding);
 // Sorts the findings by function and kind, and keeps the earliest input of each.

@@ -14,50 +14,43 @@ static void put_pattern(struct buffer *out, const char *pattern) {
     buffer_put_char(out, '\0');
 }
 
-static bool compile(regex_t *regex, bool *compiled, const char *pattern, struct error *error) {
+static bool compile(const char *pattern, struct os_regex **regex, struct error *error) {
     if (!pattern || !*pattern)
         return true;
     struct buffer text = {0};
-    put_pattern(&text, pattern);
-    int status = text.failed ? REG_ESPACE : regcomp(regex, text.data, REG_EXTENDED | REG_NOSUB);
-    buffer_free(&text);
-    *compiled = status == 0;
-    if (status == REG_ESPACE)
-        return fail_memory(error);
-    if (status == 0)
-        return true;
     char reason[128];
-    regerror(status, regex, reason, sizeof reason);
-    return fail(error, ERROR_USAGE, "invalid function pattern '%s': %s", pattern, reason);
+    put_pattern(&text, pattern);
+    *regex = text.failed ? NULL : os_regex_compile(text.data, reason, sizeof reason);
+    bool is_invalid = !*regex && !text.failed && errno == EINVAL;
+    buffer_free(&text);
+    if (is_invalid)
+        return fail(error, ERROR_USAGE, "invalid function pattern '%s': %s", pattern, reason);
+    return *regex || fail_memory(error);
 }
 
 bool name_filter_init(struct name_filter *filter, const struct name_patterns *patterns,
                       struct error *error) {
     *filter = (struct name_filter){0};
-    if (compile(&filter->include, &filter->has_include, patterns->include, error) &&
-        compile(&filter->exclude, &filter->has_exclude, patterns->exclude, error))
+    if (compile(patterns->include, &filter->include, error) &&
+        compile(patterns->exclude, &filter->exclude, error))
         return true;
     name_filter_deinit(filter);
     return false;
 }
 
 void name_filter_deinit(struct name_filter *filter) {
-    if (filter->has_include)
-        regfree(&filter->include);
-    if (filter->has_exclude)
-        regfree(&filter->exclude);
-    filter->has_include = filter->has_exclude = false;
+    os_regex_free(filter->include);
+    os_regex_free(filter->exclude);
+    filter->include = filter->exclude = NULL;
 }
 
-static bool matches(struct name_filter *filter, const regex_t *regex, struct str name) {
-    // glibc reports a failed allocation as no match, and only errno tells them apart.
-    errno = 0;
-    int status = regexec(regex, name.data, 0, NULL, 0);
-    filter->failed |= status != 0 && (status != REG_NOMATCH || errno == ENOMEM);
-    return status == 0;
+static bool matches(struct name_filter *filter, const struct os_regex *regex, struct str name) {
+    bool is_match;
+    filter->failed |= !os_regex_match(regex, name.data, &is_match);
+    return is_match;
 }
 
 bool name_filter_keeps(struct name_filter *filter, struct str name) {
-    return !(filter->has_exclude && matches(filter, &filter->exclude, name)) &&
-           (!filter->has_include || matches(filter, &filter->include, name));
+    return !(filter->exclude && matches(filter, filter->exclude, name)) &&
+           (!filter->include || matches(filter, filter->include, name));
 }

@@ -3,8 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
-
-#include <regex.h>
+#include "os/os.h"
 
 // NULL or empty patterns choose nothing out. `exclude` wins over `include`.
 struct name_patterns {
@@ -17,9 +16,8 @@ static inline bool name_patterns_given(const struct name_patterns *patterns) {
 
 // The C library locks a pattern while it matches, so each thread should have its own filter.
 struct name_filter {
-    regex_t include, exclude;
-    bool has_include, has_exclude;
-    bool failed; // a match ran out of memory
+    struct os_regex *include, *exclude; // NULL if not given
+    bool failed;                        // a match ran out of memory
 };
 
 bool name_filter_init(struct name_filter *filter, const struct name_patterns *patterns,

@@ -29,7 +29,7 @@ bool sample_filter(struct sample_sums *sums, const struct name_patterns *pattern
     VEC_FOR (function, &sums->functions) {
         struct str text = name_spell(function->name, &scratch);
         if (ok && pattern_matches(&include, function->name, text) &&
-            !(exclude.filter.has_include && pattern_matches(&exclude, function->name, text)))
+            !(exclude.filter.include && pattern_matches(&exclude, function->name, text)))
             sums->functions.items[kept++] = *function;
         else
             tree_free(&function->tree);

@@ -1,9 +1,7 @@
 // By default each large block is mapped afresh and paid for in page faults, which take a third of
 // the time of merging one raw file. A heap on huge pages that keeps what is freed has almost none.
-#include "heap.h"
-
-#include "base/memory.h"
-#include "base/processors.h"
+#define _GNU_SOURCE
+#include "os/os.h"
 
 #include <malloc.h>
 #include <stdint.h>
@@ -19,9 +17,8 @@ enum {
     THREADS_PER_HEAP = 4,
 };
 
-void heap_prepare(void) {
-#ifdef __GLIBC__
-    mallopt(M_ARENA_MAX, (int)(processors_allowed() + THREADS_PER_HEAP - 1) / THREADS_PER_HEAP);
+void os_tune_heap(void) {
+    mallopt(M_ARENA_MAX, (int)(os_processors_allowed() + THREADS_PER_HEAP - 1) / THREADS_PER_HEAP);
     mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK);
     mallopt(M_TRIM_THRESHOLD, 2 * HUGE_HEAP);
     mallopt(M_MMAP_MAX, 0);
@@ -31,13 +28,14 @@ void heap_prepare(void) {
     // The heap starts at a random address. What is skipped here is never touched.
     static void *volatile skipped;
     skipped = malloc(-((uintptr_t)sbrk(0) + SMALL_JOB) % HUGE_PAGE + 1);
-    // Allocating marks the address range for huge pages. It stays so when it is freed, untouched.
-    void *volatile small = malloc(SMALL_JOB), *volatile huge = array_allocate(HUGE_HEAP, 1);
+    // The address range stays marked for huge pages when it is freed, untouched.
+    void *volatile small = malloc(SMALL_JOB), *volatile huge = malloc(HUGE_HEAP);
+    if (huge)
+        os_prefer_huge_pages(huge, HUGE_HEAP);
     mallopt(M_MMAP_MAX, DEFAULT_MAPPINGS);
     free(huge);
     free(small);
     (void)skipped;
     if (filler)
         mallopt(M_PERTURB, (int)strtol(filler, NULL, 0));
-#endif
 }

@@ -1,104 +1,100 @@
-#include "base/processors.h"
+// Counts processors by this process's affinity, and by the quotas of its cgroups.
+#define _GNU_SOURCE
+#include "os/linux/small_file.h"
+#include "os/os.h"
 
-#include "base/numbers.h"
-#include "base/text.h"
-
-#include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define CGROUP_MOUNTS "/sys/fs/cgroup"
 
-unsigned processors_allowed(void) {
+unsigned os_processors_allowed(void) {
     cpu_set_t allowed;
     long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                      ? CPU_COUNT(&allowed)
                      : sysconf(_SC_NPROCESSORS_ONLN);
-    return (unsigned)MAX(count, 1);
-}
-
-// Empty if it cannot be read.
-static struct str read_small_file(const char *path, char *room, size_t size) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t got = fd < 0 ? 0 : read(fd, room, size);
-    if (fd >= 0)
-        close(fd);
-    return text_trim((struct str){room, (size_t)MAX(got, 0)});
+    return count > 1 ? (unsigned)count : 1;
 }
 
 // A group's folder is `path` below the mount of its `controllers`, which version 2 has none of.
 struct cgroup {
-    struct str controllers, path;
+    const char *controllers, *path;
+    size_t path_size;
 };
 
 enum { SETTING_SIZE = 64 };
 
-static struct str read_setting(struct cgroup group, const char *name, char room[SETTING_SIZE]) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, CGROUP_MOUNTS "/%.*s%.*s/%s", (int)group.controllers.size,
-             group.controllers.data, (int)group.path.size, group.path.data, name);
+static const char *read_setting(struct cgroup group, const char *name, char room[SETTING_SIZE]) {
+    char path[OS_PATH_SIZE];
+    snprintf(path, sizeof path, CGROUP_MOUNTS "/%s%.*s/%s", group.controllers, (int)group.path_size,
+             group.path, name);
     return read_small_file(path, room, SETTING_SIZE);
 }
 
 // In processors; UINT_MAX if it has none, and 0 if there is no such group.
 static unsigned quota_of(struct cgroup group) {
-    char rooms[2][SETTING_SIZE];
-    bool is_version_1 = group.controllers.size;
-    struct str rest = read_setting(group, is_version_1 ? "cpu.cfs_quota_us" : "cpu.max", rooms[0]);
-    uint64_t quota, period;
-    if (!rest.size)
+    char room[SETTING_SIZE], *rest;
+    bool is_version_1 = *group.controllers;
+    const char *setting = read_setting(group, is_version_1 ? "cpu.cfs_quota_us" : "cpu.max", room);
+    if (!*setting)
         return 0;
     // No quota is spelled -1 or max.
-    if (!parse_decimal(text_split(&rest, ' '), &quota) ||
-        !parse_decimal(is_version_1 ? read_setting(group, "cpu.cfs_period_us", rooms[1]) : rest,
-                       &period) ||
-        !period)
+    if (*setting < '0' || *setting > '9')
         return UINT_MAX;
-    return (unsigned)MIN(MAX(quota / period + (quota % period > 0), 1), UINT_MAX);
+    uint64_t quota = strtoull(setting, &rest, 10);
+    uint64_t period =
+        strtoull(is_version_1 ? read_setting(group, "cpu.cfs_period_us", room) : rest, NULL, 10);
+    if (!period || quota / period >= UINT_MAX)
+        return UINT_MAX;
+    return quota ? (unsigned)(quota / period) + (quota % period > 0) : 1;
+}
+
+// Of two quotas, where 0 is none.
+static unsigned lesser(unsigned a, unsigned b) {
+    return !a || (b && b < a) ? b : a;
 }
 
 // The least quota of a group and of those around it; 0 if the mount shows none but its root.
 static unsigned least_quota(struct cgroup group) {
     unsigned least = 0;
-    for (; group.path.size > 1; group.path.size--) {
-        unsigned quota = quota_of(group);
-        least = least && quota ? MIN(least, quota) : least | quota;
-        while (group.path.size > 1 && group.path.data[group.path.size - 1] != '/')
-            group.path.size--;
+    for (; group.path_size > 1; group.path_size--) {
+        least = lesser(least, quota_of(group));
+        while (group.path_size > 1 && group.path[group.path_size - 1] != '/')
+            group.path_size--;
     }
     return least;
 }
 
 // A container often has its own group mounted as the root, while paths still start at the host's.
-static unsigned quota_within_mount(struct cgroup group) {
-    unsigned at_root = quota_of((struct cgroup){group.controllers, STR("")}), below = 0;
-    while (group.path.size > 1 && !(below = least_quota(group))) {
-        const char *next = memchr(group.path.data + 1, '/', group.path.size - 1);
-        group.path = next ? str_skip(group.path, (size_t)(next - group.path.data)) : STR("");
-    }
-    return MIN(at_root ? at_root : UINT_MAX, below ? below : UINT_MAX);
+static unsigned quota_within_mount(const char *controllers, const char *path) {
+    unsigned at_root = quota_of((struct cgroup){controllers, "", 0}), below = 0;
+    for (; !below && path && *path; path = strchr(path + 1, '/'))
+        below = least_quota((struct cgroup){controllers, path, strlen(path)});
+    return lesser(at_root, below);
 }
 
-static bool limits_processors(struct str controllers) {
-    bool found = !controllers.size;
-    while (controllers.size)
-        found |= str_equal(text_split(&controllers, ','), STR("cpu"));
-    return found;
+static bool limits_processors(const char *controllers) {
+    for (const char *at = controllers; (at = strstr(at, "cpu")); at++)
+        if ((at == controllers || at[-1] == ',') && (!at[3] || at[3] == ','))
+            return true;
+    return !*controllers;
 }
 
-unsigned processors_available(void) {
-    char room[2 * PATH_MAX];
-    unsigned count = processors_allowed();
+unsigned os_processors_available(void) {
+    char room[2 * OS_PATH_SIZE];
+    unsigned count = os_processors_allowed();
     // Each line is NUMBER:CONTROLLERS:PATH.
-    struct str lines = read_small_file("/proc/self/cgroup", room, sizeof room);
-    while (lines.size && count > 1) {
-        struct cgroup group = {.path = text_split(&lines, '\n')};
-        text_split(&group.path, ':');
-        group.controllers = text_split(&group.path, ':');
-        unsigned quota = limits_processors(group.controllers) ? quota_within_mount(group) : count;
-        count = MIN(count, quota);
+    char *lines = read_small_file("/proc/self/cgroup", room, sizeof room);
+    while (lines && count > 1) {
+        char *rest = strsep(&lines, "\n");
+        strsep(&rest, ":");
+        const char *controllers = strsep(&rest, ":");
+        if (rest && limits_processors(controllers))
+            count = lesser(count, quota_within_mount(controllers, rest));
     }
     return count;
 }

@@ -1,0 +1,14 @@
+// A lock that belongs to one descriptor. Except on network file systems, that need not be open for
+// writing.
+#define _GNU_SOURCE
+#include "os/os.h"
+
+#include <errno.h>
+#include <sys/file.h>
+
+bool os_lock(int fd) {
+    while (flock(fd, LOCK_EX) != 0)
+        if (errno != EINTR)
+            return false;
+    return true;
+}

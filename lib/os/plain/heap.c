@@ -1,0 +1,4 @@
+// The allocator of POSIX has no settings.
+#include "os/os.h"
+
+void os_tune_heap(void) {}
