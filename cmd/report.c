@@ -1,6 +1,6 @@
 #include "report.h"
 
-#include "io/paths.h"
+#include "io/targets.h"
 #include "ui/print.h"
 #include "ui/profile_keys.h"
 

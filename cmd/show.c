@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "families.h"
-#include "io/paths.h"
+#include "io/targets.h"
 #include "options/command.h"
 #include "options/idle.h"
 #include "profile/histogram.h"

@@ -1,6 +1,7 @@
 #include "update.h"
 
-#include "io/paths.h"
+#include "io/targets.h"
+#include "os/os.h"
 
 #include <errno.h>
 
@@ -54,21 +55,19 @@ static bool drop_named_output(const struct update *update, input_vec *inputs, st
 }
 
 static bool put_old_output_first(struct update *update, input_vec *inputs, struct error *error) {
-    struct stat status;
-    if (stat(update->lock.target, &status) != 0)
+    struct os_file_info info;
+    if (!os_path_info(update->lock.target, &info))
         return errno == ENOENT || fail_system(error, errno, update->output);
     // As mktemp leaves it.
-    if (!status.st_size)
+    if (!info.size)
         return true;
     if (!update->settings->adds_to_output && !drop_named_output(update, inputs, error))
         return false;
     if (!vec_reserve(inputs, 1))
         return fail_memory(error);
     memmove(inputs->items + 1, inputs->items, inputs->count++ * sizeof *inputs->items);
-    inputs->items[0] = (struct input){.path = update->output,
-                                      .weight = 1,
-                                      .size = (uint64_t)status.st_size,
-                                      .is_old_output = true};
+    inputs->items[0] = (struct input){
+        .path = update->output, .weight = 1, .size = info.size, .is_old_output = true};
     update->old_outputs = 1;
     return true;
 }

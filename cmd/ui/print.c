@@ -1,6 +1,6 @@
 #include "ui/print.h"
 
-#include "io/paths.h"
+#include "io/targets.h"
 #include "ui/messages.h"
 
 bool print_text(const char *path, struct buffer *text, struct error *error) {

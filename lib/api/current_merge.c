@@ -1,7 +1,7 @@
 #include "api/current_merge.h"
 
 #include "api/status.h"
-#include "io/paths.h"
+#include "io/targets.h"
 
 #include <sys/stat.h>
 

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/lines.h"
+#include "io/paths.h"
 
 #include <inttypes.h>
 
@@ -15,12 +16,12 @@ bool input_list_add(struct input_list *list, struct str path, uint64_t weight,
 // A shell does not expand a ~ that follows a comma.
 static bool add_from_home(struct input_list *list, struct str path, uint64_t weight,
                           struct error *error) {
-    const char *home = getenv("HOME");
-    if (!home || !str_starts_with(path, STR("~/")))
+    struct str home;
+    if (!path_split_home(&path, &home))
         return input_list_add(list, path, weight, error);
     struct buffer joined = {0};
-    buffer_put_text(&joined, home);
-    buffer_put(&joined, str_skip(path, 1));
+    buffer_put(&joined, home);
+    buffer_put(&joined, path);
     bool ok = joined.failed ? fail_memory(error)
                             : input_list_add(list, buffer_str(&joined), weight, error);
     buffer_free(&joined);

@@ -3,83 +3,69 @@
 #include "inputs/manifest.h"
 #include "io/paths.h"
 #include "io/source.h"
+#include "io/targets.h"
+#include "os/os.h"
 
 #include <errno.h>
-#include <glob.h>
-#include <unistd.h>
 
-#define GLOB_CHARACTERS "*?[\\"
-
-// For a glob, the manifest's own directory is quoted.
-static void put_path(struct buffer *out, const struct listed_entry *entry, bool is_glob) {
-    const char *path = entry->path, *home = getenv("HOME");
-    struct str base = {entry->manifest, path[0] != '/' ? entry->directory_size : 0};
-    if (home && str_starts_with(str_from(path), STR("~/"))) {
-        base = str_from(home);
-        path++;
-    } else if (!base.size && strcmp(path, "-") == 0) {
-        base = STR("./");
-    }
-    buffer_clear(out);
-    for (size_t i = 0; i < base.size; i++) {
-        if (is_glob && strchr(GLOB_CHARACTERS, base.data[i]))
-            buffer_put_char(out, '\\');
-        buffer_put_char(out, base.data[i]);
-    }
-    buffer_put(out, (struct str){path, strlen(path) + 1});
+// Gives the entry's path in two parts: a directory that is meant as it is, and what may be a glob.
+static const char *split_path(const struct listed_entry *entry, struct str *base) {
+    struct str path = str_from(entry->path);
+    if (path_split_home(&path, base))
+        return path.data;
+    *base =
+        (struct str){entry->manifest, os_path_is_absolute(path.data) ? 0 : entry->directory_size};
+    if (!base->size && str_equal(path, STR("-")))
+        *base = STR("." OS_SEPARATOR);
+    return path.data;
 }
 
-// A directory that cannot be read may hold matches, but one that is not there holds none.
-static int stops_glob(const char *path, int number) {
-    (void)path;
-    return number != ENOENT && number != ENOTDIR;
+struct matching {
+    struct input_list *list;
+    const struct input *named;
+};
+
+static bool add_match(void *argument, const char *path) {
+    const struct matching *matching = argument;
+    struct input match = *matching->named;
+    match.path = arena_copy(&matching->list->paths, str_from(path));
+    match.was_matched = true;
+    if (match.path && vec_push(&matching->list->inputs, match))
+        return true;
+    errno = ENOMEM;
+    return false;
 }
 
-static bool add_matches(struct input_list *list, const char *pattern, const struct input *named,
-                        bool excuses_missing, struct error *error) {
-    const char *written = list->entries.items[named->entry - 1].path;
-    if (strstr(written, "**"))
+static bool add_matches(struct input_list *list, const struct input *named, bool excuses_missing,
+                        struct error *error) {
+    const struct listed_entry *entry = &list->entries.items[named->entry - 1];
+    if (strstr(entry->path, "**"))
         return fail(error, ERROR_USAGE,
                     "'**' is not supported: name the directory, which is walked");
-    glob_t matches = {0};
-    errno = 0;
-    int status = glob(pattern, 0, stops_glob, &matches);
-    bool ok = status == 0;
-    if (status == GLOB_NOSPACE || (!ok && errno == ENOMEM))
-        (void)fail_memory(error);
-    else if (status == GLOB_NOMATCH)
-        ok = excuses_missing || fail(error, ERROR_FILE, "'%s' matches nothing", written);
-    else if (!ok)
-        error_set(error, ERROR_FILE, "'%s' leads to a directory that cannot be read", written);
-    for (size_t i = 0; ok && i < matches.gl_pathc; i++) {
-        struct input match = *named;
-        match.path = arena_copy(&list->paths, str_from(matches.gl_pathv[i]));
-        match.was_matched = true;
-        ok = (match.path && vec_push(&list->inputs, match)) || fail_memory(error);
-    }
-    globfree(&matches);
-    return ok;
+    struct str base;
+    const char *pattern = split_path(entry, &base);
+    if (os_glob(base.data, base.size, pattern, add_match, &(struct matching){list, named}))
+        return true;
+    if (errno == ENOMEM)
+        return fail_memory(error);
+    if (errno == ENOENT)
+        return excuses_missing || fail(error, ERROR_FILE, "'%s' matches nothing", entry->path);
+    return fail(error, ERROR_FILE, "'%s' leads to a directory that cannot be read", entry->path);
 }
 
 // A path that exists as it is written is not a glob.
 static bool match_entry(struct input_list *list, const struct input *named, bool excuses_missing,
                         struct error *error) {
     const struct listed_entry *entry = &list->entries.items[named->entry - 1];
-    const char *wildcard = strpbrk(entry->path, GLOB_CHARACTERS);
-    if (access(named->path, F_OK) == 0 || (errno == ENOENT && excuses_missing && !wildcard))
+    const char *wildcard = os_glob_find_special(entry->path);
+    if (os_exists(named->path) || (errno == ENOENT && excuses_missing && !wildcard))
         return vec_push(&list->inputs, *named) || fail_memory(error);
     if (!wildcard)
         return fail_system(error, errno, named->path);
-    struct buffer pattern = {0};
-    buffer_printf(&pattern, "%.*s", (int)(strlen(named->path) - strlen(wildcard)), named->path);
-    if (!pattern.failed) {
-        excuses_missing = excuses_missing && path_has_directory(pattern.data);
-        put_path(&pattern, entry, true);
-    }
-    bool ok = pattern.failed ? fail_memory(error)
-                             : add_matches(list, pattern.data, named, excuses_missing, error);
-    buffer_free(&pattern);
-    return ok;
+    const char *start =
+        arena_copy(&list->paths, (struct str){named->path, strlen(named->path) - strlen(wildcard)});
+    return start ? add_matches(list, named, excuses_missing && path_has_directory(start), error)
+                 : fail_memory(error);
 }
 
 bool input_list_match(struct input_list *list, bool excuses_missing, struct error *error) {
@@ -114,12 +100,15 @@ static bool add_entry(struct input_list *list, struct listed_entry listed,
         (entry->share != 0 &&
          !vec_push(&list->shares, (struct share){entry->share, listed.manifest, entry->line})))
         return false;
-    put_path(path, &listed, false);
-    struct input input = {
-        .path = path->failed ? NULL : arena_copy(&list->paths, str_from(buffer_str(path).data)),
-        .weight = entry->weight,
-        .entry = (uint32_t)list->entries.count,
-        .share = entry->share != 0 ? (uint32_t)list->shares.count : 0};
+    struct str base;
+    const char *rest = split_path(&listed, &base);
+    buffer_clear(path);
+    buffer_put(path, base);
+    buffer_put_text(path, rest);
+    struct input input = {.path = path->failed ? NULL : arena_copy(&list->paths, buffer_str(path)),
+                          .weight = entry->weight,
+                          .entry = (uint32_t)list->entries.count,
+                          .share = entry->share != 0 ? (uint32_t)list->shares.count : 0};
     return input.path && vec_push(&list->inputs, input);
 }
 
@@ -129,10 +118,10 @@ static bool add_entries(struct input_list *list, const char *name, const struct 
     char *file;
     if (!path_find_target(name, &file))
         return fail_system(error, errno, name);
-    const char *slash = file ? strrchr(name, '/') : NULL;
+    size_t directory_size = file ? path_directory(name).size : 0;
     free(file);
     struct listed_entry listed = {.manifest = arena_copy(&list->paths, str_from(name)),
-                                  .directory_size = slash ? (size_t)(slash + 1 - name) : 0};
+                                  .directory_size = directory_size};
     struct buffer path = {0};
     bool ok = listed.manifest;
     VEC_FOR (entry, &manifest->entries)

@@ -1,11 +1,10 @@
 #include "inputs/marks.h"
 
 #include "base/buffer.h"
-#include "io/paths.h"
+#include "os/os.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/random.h>
 
 #define MARK_START "merging-"
 #define SPARE_START "unmerged-"
@@ -13,7 +12,7 @@
 
 bool mark_make(struct mark *mark) {
     uint64_t random;
-    if (getentropy(&random, sizeof random) != 0)
+    if (!os_random(&random, sizeof random))
         return false;
     snprintf(mark->text, sizeof mark->text, MARK_START "%012" PRIx64, random >> 16);
     return true;
@@ -30,7 +29,7 @@ bool mark_parse(struct mark *mark, struct str text) {
 // The part of the file's name between two dots that `fits`; empty, and at the end, if none does.
 static struct str find_tag(const char *path, bool (*fits)(struct str, const void *),
                            const void *argument) {
-    for (const char *dot = path_name(path); (dot = strchr(dot, '.')); dot++) {
+    for (const char *dot = os_path_name(path); (dot = strchr(dot, '.')); dot++) {
         struct str tag = {dot + 1, strcspn(dot + 1, ".")};
         if (fits(tag, argument))
             return tag;
@@ -64,7 +63,7 @@ static char *replace_tag(const char *path, struct str old, const char *tag) {
 
 // Before every extension, so that *.profraw.gz matches too.
 static struct str place_for_tag(const char *path) {
-    const char *name = path_name(path), *extension = *name ? strstr(name + 1, ".prof") : NULL;
+    const char *name = os_path_name(path), *extension = *name ? strstr(name + 1, ".prof") : NULL;
     extension = extension ? extension : strrchr(name, '.');
     return (struct str){extension && extension > name ? extension : name + strlen(name), 0};
 }

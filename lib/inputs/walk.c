@@ -2,22 +2,17 @@
 #include "base/strset.h"
 #include "inputs/list.h"
 #include "inputs/marks.h"
+#include "io/companions.h"
 #include "io/paths.h"
+#include "os/os.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { PATHS_PER_TASK = 256, ASSUMED_STREAM_SIZE = 4 << 20 };
 
-struct identity {
-    uint64_t device, inode;
-};
-
 struct sighting {
-    struct identity identity;
-    mode_t mode;
+    struct os_file_id identity;
+    enum os_file_kind kind;
     int failure; // an errno value
 };
 
@@ -46,18 +41,17 @@ struct walker {
 };
 
 static struct sighting look_at_path(struct input *input, bool notes_link) {
-    struct stat status;
+    struct os_file_info info;
     bool is_standard_input = strcmp(input->path, "-") == 0;
-    int failed = is_standard_input ? fstat(STDIN_FILENO, &status)
-                 : notes_link      ? lstat(input->path, &status)
-                                   : stat(input->path, &status);
-    input->is_link = !failed && S_ISLNK(status.st_mode);
-    if (failed || (input->is_link && stat(input->path, &status) != 0))
+    bool is_found = is_standard_input ? os_file_info(OS_STANDARD_INPUT, &info)
+                    : notes_link      ? os_link_info(input->path, &info)
+                                      : os_path_info(input->path, &info);
+    input->is_link = is_found && info.kind == OS_LINK;
+    if (!is_found || (input->is_link && !os_path_info(input->path, &info)))
         return (struct sighting){.failure = errno};
-    input->is_regular_file = S_ISREG(status.st_mode) && !is_standard_input;
-    input->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : ASSUMED_STREAM_SIZE;
-    return (struct sighting){{status.st_dev, status.st_ino},
-                             .mode = is_standard_input ? S_IFIFO : status.st_mode};
+    input->is_regular_file = info.kind == OS_REGULAR_FILE && !is_standard_input;
+    input->size = info.kind == OS_REGULAR_FILE ? info.size : ASSUMED_STREAM_SIZE;
+    return (struct sighting){info.id, .kind = is_standard_input ? OS_PIPE : info.kind};
 }
 
 static bool look_at_paths(void *argument, size_t task, struct error *error) {
@@ -82,12 +76,12 @@ static struct sighting *look_at(input_vec *paths, const struct expansion *expans
     return look.sightings;
 }
 
-static struct str identity_key(const struct identity *identity) {
+static struct str identity_key(const struct os_file_id *identity) {
     return (struct str){(const char *)identity, sizeof *identity};
 }
 
 // Notes the identity, and says through `is_new` whether this is the first time.
-static bool note(struct strset *seen, const struct identity *identity, bool *is_new,
+static bool note(struct strset *seen, const struct os_file_id *identity, bool *is_new,
                  struct error *error) {
     size_t before = seen->strings.count;
     bool ok = strset_add(seen, identity_key(identity), NULL);
@@ -110,10 +104,10 @@ static bool add_entry(struct walker *walker, const struct input *directory, cons
     char *path = arena_allocate(&walker->list->paths, length + 1 + size);
     if (!path)
         return false;
-    char *at = mempcpy(path, directory->path, length);
-    if (at[-1] != '/')
-        *at++ = '/';
-    memcpy(at, name, size);
+    memcpy(path, directory->path, length);
+    if (!os_is_separator(path[length - 1]))
+        path[length++] = *OS_SEPARATOR;
+    memcpy(path + length, name, size);
     return vec_push(
         entries,
         (struct input){.path = path, .weight = directory->weight, .share = directory->share});
@@ -121,29 +115,22 @@ static bool add_entry(struct walker *walker, const struct input *directory, cons
 
 static bool read_directory(struct walker *walker, const struct input *directory, input_vec *entries,
                            struct error *error) {
-    DIR *stream = opendir(directory->path);
+    struct os_directory *stream = os_directory_open(directory->path);
     if (!stream)
         return fail_system(error, errno, directory->path);
     bool ok = true;
-    while (ok) {
-        errno = 0;
-        const struct dirent *entry = readdir(stream);
-        if (!entry) {
-            ok = !errno || fail_system(error, errno, directory->path);
-            break;
-        }
-        const char *name = entry->d_name;
-        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && !name_is_of_companion(name))
-            ok = add_entry(walker, directory, name, entries) || fail_memory(error);
-    }
-    closedir(stream);
+    for (const char *name; ok && (name = os_directory_next(stream));)
+        ok = name_is_of_companion(name) || add_entry(walker, directory, name, entries) ||
+             fail_memory(error);
+    ok = ok && (!errno || fail_system(error, errno, directory->path));
+    os_directory_close(stream);
     vec_sort(entries, compare_paths);
     return ok;
 }
 
 static bool add_file(struct walker *walker, struct input input, const struct sighting *sighting,
                      struct error *error) {
-    bool is_numbered = walker->expansion->is_for_a_round && S_ISREG(sighting->mode) &&
+    bool is_numbered = walker->expansion->is_for_a_round && sighting->kind == OS_REGULAR_FILE &&
                        !is_among(&walker->output, sighting);
     if (is_numbered && !strset_add(&walker->files, identity_key(&sighting->identity), &input.file))
         return fail_memory(error);
@@ -157,7 +144,7 @@ static bool walk(struct walker *walker, const struct input *input, const struct 
     if (sighting->failure)
         return sighting->failure == ENOENT || sighting->failure == ELOOP ||
                fail_system(error, sighting->failure, input->path);
-    if (input->is_link && S_ISDIR(sighting->mode))
+    if (input->is_link && sighting->kind == OS_DIRECTORY)
         return vec_push(&walker->links, (struct directory_link){*input, *sighting}) ||
                fail_memory(error);
     bool is_new;
@@ -165,13 +152,13 @@ static bool walk(struct walker *walker, const struct input *input, const struct 
         return false;
     if (is_among(&walker->output, sighting)) {
         walker->output_in_walk = input->path;
-    } else if (S_ISREG(sighting->mode) && !is_among(&walker->own_files, sighting) &&
+    } else if (sighting->kind == OS_REGULAR_FILE && !is_among(&walker->own_files, sighting) &&
                (is_new || walker->expansion->is_for_a_round)) {
         struct input found = *input;
         found.weight = is_new ? input->weight : 0;
         return add_file(walker, found, sighting, error);
     }
-    if (!is_new || !S_ISDIR(sighting->mode))
+    if (!is_new || sighting->kind != OS_DIRECTORY)
         return true;
 
     input_vec entries = {0};
@@ -194,7 +181,7 @@ static bool add_unreachable(struct walker *walker, struct input input, int failu
     input.reason = is_excused ? "an earlier run of this command has merged and removed it"
                    : path_is_stray_pattern(input.path, failure)
                        ? NO_SUCH_PATTERN
-                       : arena_copy(&walker->list->paths, str_from(strerror(failure)));
+                       : arena_copy(&walker->list->paths, str_from(os_error_text(failure)));
     return (input.reason && vec_push(&walker->found, input)) || fail_memory(error);
 }
 
@@ -228,14 +215,14 @@ static bool add_directory(struct walker *walker, struct input directory,
 
 static bool add_named(struct walker *walker, const struct input *input,
                       const struct sighting *sighting, struct error *error) {
-    if (!sighting->failure && S_ISDIR(sighting->mode))
+    if (!sighting->failure && sighting->kind == OS_DIRECTORY)
         return add_directory(walker, *input, sighting, error);
     if (input->was_matched)
         return walk(walker, input, sighting, error);
     if (sighting->failure)
         return add_unreachable(walker, *input, sighting->failure, error);
     bool is_new = true;
-    if (S_ISFIFO(sighting->mode) && !note(&walker->streams, &sighting->identity, &is_new, error))
+    if (sighting->kind == OS_PIPE && !note(&walker->streams, &sighting->identity, &is_new, error))
         return false;
     if (!is_new)
         return fail(error, ERROR_USAGE,
@@ -267,7 +254,8 @@ static bool add_spares(struct walker *walker, const struct input *named, struct 
             return true;
         if (!spare.path)
             return fail_memory(error);
-        if (S_ISREG(sighting.mode) && !is_listed && !add_file(walker, spare, &sighting, error))
+        if (sighting.kind == OS_REGULAR_FILE && !is_listed &&
+            !add_file(walker, spare, &sighting, error))
             return false;
     }
 }
@@ -286,11 +274,10 @@ static bool add_all_spares(struct walker *walker, struct error *error) {
 
 // `path` may be NULL, or name nothing.
 static bool note_file(struct strset *identities, const char *path, struct error *error) {
-    struct stat status;
+    struct os_file_info info;
     bool is_new;
-    return !path || strcmp(path, "-") == 0 || stat(path, &status) != 0 ||
-           !S_ISREG(status.st_mode) ||
-           note(identities, &(struct identity){status.st_dev, status.st_ino}, &is_new, error);
+    return !path || strcmp(path, "-") == 0 || !os_path_info(path, &info) ||
+           info.kind != OS_REGULAR_FILE || note(identities, &info.id, &is_new, error);
 }
 
 static bool expand(struct walker *walker, struct error *error) {

@@ -1,10 +1,13 @@
 core_sources += files(
+  'companions.c',
   'line_window.c',
   'lines.c',
   'output.c',
   'output_pieces.c',
   'paths.c',
   'source.c',
+  'sync.c',
+  'targets.c',
   'unpack.c',
   'zlib_block.c',
 )

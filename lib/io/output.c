@@ -1,16 +1,15 @@
 #include "io/output.h"
 
 #include "base/clock.h"
-#include "io/paths.h"
-#include "io/retry.h"
+#include "io/companions.h"
 #include "io/source.h"
+#include "io/sync.h"
+#include "io/targets.h"
+#include "os/os.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_NAME_ATTEMPTS = 10000 };
 
@@ -21,17 +20,13 @@ static char *unfinished_path(const char *target, int attempt) {
 }
 
 void output_sweep(const char *target) {
-    for (int attempt = 0, status = 0; status == 0; attempt++) {
+    for (int attempt = 0;; attempt++) {
         char *path = unfinished_path(target, attempt);
-        status = path ? unlink(path) : -1;
+        bool was_there = path && os_remove(path);
         free(path);
+        if (!was_there)
+            return;
     }
-}
-
-static bool link_nameless_file(const struct output *output, const char *path) {
-    char self[32];
-    snprintf(self, sizeof self, "/proc/self/fd/%d", output->fd);
-    return linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
 // Gives the new file a temporary name, and creates it if it is not open yet.
@@ -42,8 +37,8 @@ static bool take_temporary_name(struct output *output) {
             return false;
         bool exists = output->fd >= 0;
         if (!exists)
-            output->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (exists ? link_nameless_file(output, path) : output->fd >= 0) {
+            output->fd = os_open(path, OS_CREATE_NEW);
+        if (exists ? os_give_name(output->fd, path) : output->fd >= 0) {
             output->temporary = path;
             return true;
         }
@@ -60,36 +55,28 @@ static bool refuses_replacing(int failure) {
            failure == EXDEV;
 }
 
-static bool create_replacement(struct output *output, const struct stat *old) {
+static bool create_replacement(struct output *output, const struct os_file_info *old) {
     // A file that could not be overwritten is not replaced either.
-    if (old && faccessat(AT_FDCWD, output->target, W_OK, AT_EACCESS) != 0)
+    if (old && !os_may_write(output->target))
         return false;
-#ifdef O_TMPFILE
     // A nameless file leaves nothing behind after a kill. Not every file system has them.
-    if (access("/proc/self/fd", F_OK) == 0)
-        output->fd = open_directory_of(output->target, O_TMPFILE | O_WRONLY);
-#endif
+    char parent[OS_PATH_SIZE];
+    if (os_path_parent(output->target, parent))
+        output->fd = os_create_nameless(parent);
     if (output->fd < 0 && !take_temporary_name(output)) {
         output->cannot_replace = old && refuses_replacing(errno) ? errno : 0;
         return output->cannot_replace;
     }
-    if (!old)
-        return true;
-    // Only root may give a file away, so keep as much of the ownership as is allowed.
-    bool kept = fchown(output->fd, old->st_uid, old->st_gid) == 0 ||
-                fchown(output->fd, (uid_t)-1, old->st_gid) == 0;
-    (void)kept;
-    // Some file systems have no modes to set.
-    return fchmod(output->fd, old->st_mode & 07777) == 0 || errno == EPERM || errno == ENOTSUP;
+    return !old || os_copy_permissions(output->fd, old);
 }
 
 static bool open_path(struct output *output, const char *path) {
-    struct stat old;
+    struct os_file_info old;
     if (!path_find_target(path, &output->target))
         return false;
     if (output->target)
-        return create_replacement(output, stat(output->target, &old) == 0 ? &old : NULL);
-    output->fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY);
+        return create_replacement(output, os_path_info(output->target, &old) ? &old : NULL);
+    output->fd = os_open(path, OS_TRUNCATE);
     return output->fd >= 0;
 }
 
@@ -97,7 +84,7 @@ bool output_open(struct output *output, const char *path, struct error *error) {
     *output = (struct output){.name = path, .fd = -1};
     if (strcmp(path, "-") == 0) {
         output->name = "standard output";
-        output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+        output->fd = os_duplicate(OS_STANDARD_OUTPUT);
         return output->fd >= 0 || fail_system(error, errno, output->name);
     }
     if (open_path(output, path))
@@ -114,15 +101,15 @@ void output_open_memory(struct output *output, struct buffer *memory) {
 static bool close_file(struct output *output) {
     int fd = output->fd;
     output->fd = -1;
-    return close(fd) == 0;
+    return os_close(fd);
 }
 
 static bool replace_target(struct output *output, struct error *error) {
     // Network file systems report a full disk only on closing.
-    if ((output->durable && fsync(output->fd) != 0) ||
+    if ((output->durable && !os_sync(output->fd)) ||
         (!output->temporary && !take_temporary_name(output)) || !close_file(output))
         return fail_system(error, errno, output->name);
-    if (rename(output->temporary, output->target) != 0)
+    if (!os_rename(output->temporary, output->target))
         return refuses_replacing(errno) ? (output->cannot_replace = errno)
                                         : fail_system(error, errno, output->name);
     free(output->temporary);
@@ -138,8 +125,8 @@ bool output_stage(struct output *output, const char *role, struct error *error) 
     if (output->cannot_replace)
         return output_refuse_overwriting(output->name, output->cannot_replace, error);
     char *staged = path_of_companion(output->target, role);
-    if (!staged || fsync(output->fd) != 0 || (!output->temporary && !take_temporary_name(output)) ||
-        rename(output->temporary, staged) != 0) {
+    if (!staged || !os_sync(output->fd) || (!output->temporary && !take_temporary_name(output)) ||
+        !os_rename(output->temporary, staged)) {
         error_set_system(error, errno, output->name);
         free(staged);
         return false;
@@ -153,11 +140,10 @@ bool output_stage(struct output *output, const char *role, struct error *error) 
 static bool write_all(struct output *output, struct str bytes) {
     double start = clock_seconds();
     while (bytes.size) {
-        ssize_t written = write(output->fd, bytes.data, bytes.size);
-        if (written >= 0)
-            bytes = str_skip(bytes, (size_t)written);
-        else if (!retry_is_due(output->fd, POLLOUT))
+        ptrdiff_t written = os_write(output->fd, bytes.data, bytes.size);
+        if (written < 0)
             return false;
+        bytes = str_skip(bytes, (size_t)written);
     }
     output->seconds += clock_seconds() - start;
     return true;
@@ -165,18 +151,17 @@ static bool write_all(struct output *output, struct str bytes) {
 
 // Takes the room first, so that a full disk leaves the old content.
 static bool copy_in(struct output *output) {
-    struct stat old;
-    off_t size = (off_t)output->held.size;
-    output->fd = open(output->target, O_WRONLY | O_CLOEXEC);
-    if (output->fd < 0 || fstat(output->fd, &old) != 0)
+    struct os_file_info old;
+    uint64_t size = output->held.size;
+    output->fd = os_open(output->target, OS_OVERWRITE);
+    if (output->fd < 0 || !os_file_info(output->fd, &old))
         return false;
-    int failure =
-        size > old.st_size ? posix_fallocate(output->fd, old.st_size, size - old.st_size) : 0;
-    if (failure && failure != EOPNOTSUPP && failure != EINVAL) {
-        errno = ftruncate(output->fd, old.st_size) == 0 ? failure : errno;
+    if (size > old.size && !os_reserve(output->fd, old.size, size - old.size)) {
+        int failure = errno;
+        errno = os_resize(output->fd, old.size) ? failure : errno;
         return false;
     }
-    return write_all(output, buffer_str(&output->held)) && ftruncate(output->fd, size) == 0 &&
+    return write_all(output, buffer_str(&output->held)) && os_resize(output->fd, size) &&
            close_file(output);
 }
 
@@ -184,7 +169,7 @@ bool output_refuse_overwriting(const char *name, int failure, struct error *erro
     return fail(error, ERROR_FILE,
                 "%s: it cannot be replaced (%s), and a kill while it is overwritten would lose "
                 "what only it holds: it needs a directory that is writable and is mounted whole",
-                name, strerror(failure));
+                name, os_error_text(failure));
 }
 
 bool output_commit(struct output *output, struct error *error) {
@@ -198,7 +183,7 @@ bool output_commit(struct output *output, struct error *error) {
         if (!file_read_all(output->temporary, UINT64_MAX, &output->held, error))
             return false;
         // It may take the room that the copy needs.
-        unlink(output->temporary);
+        os_remove(output->temporary);
         free(output->temporary);
         output->temporary = NULL;
     }
@@ -209,7 +194,7 @@ void output_close(struct output *output) {
     if (output->fd >= 0)
         close_file(output);
     if (output->temporary && !output->is_staged)
-        unlink(output->temporary);
+        os_remove(output->temporary);
     free(output->temporary);
     free(output->target);
     buffer_free(&output->held);
@@ -217,7 +202,7 @@ void output_close(struct output *output) {
 }
 
 bool output_is_terminal(const struct output *output) {
-    return output->fd >= 0 && !output->target && isatty(output->fd);
+    return output->fd >= 0 && !output->target && os_is_terminal(output->fd);
 }
 
 bool output_write(struct output *output, struct str bytes, struct error *error) {

@@ -1,13 +1,10 @@
 #include "io/source.h"
 
 #include "io/paths.h"
-#include "io/retry.h"
+#include "os/os.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { LONG_STREAM = 16 << 20 };
 
@@ -17,8 +14,8 @@ static bool is_standard_input(const char *path) {
 
 static int open_for_reading(const char *path) {
     if (is_standard_input(path))
-        return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-    return open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+        return os_duplicate(OS_STANDARD_INPUT);
+    return os_open(path, OS_READ);
 }
 
 // Stops early once it holds `enough`.
@@ -27,13 +24,12 @@ static bool read_to_end(int fd, size_t enough, struct buffer *contents, struct e
         char *room = buffer_room(contents, 64 << 10);
         if (!room)
             return fail_memory(error);
-        ssize_t got = read(fd, room, contents->capacity - contents->size);
+        ptrdiff_t got = os_read(fd, room, contents->capacity - contents->size);
         if (got == 0)
             return true;
-        if (got > 0)
-            contents->size += (size_t)got;
-        else if (!retry_is_due(fd, POLLIN))
+        if (got < 0)
             return fail_system(error, errno, NULL);
+        contents->size += (size_t)got;
     }
     return true;
 }
@@ -59,16 +55,15 @@ static bool read_stream(struct source *source, int fd, start_check *check, struc
 
 static bool read_exactly(int fd, uint64_t offset, size_t size, char *to, struct error *error) {
     for (size_t done = 0; done < size;) {
-        ssize_t got = pread(fd, to + done, size - done, (off_t)(offset + done));
+        ptrdiff_t got = os_read_at(fd, to + done, size - done, offset + done);
         if (got == 0)
             return fail(error, ERROR_DAMAGED,
                         "truncated profile data: the file shrank while it was read, at offset "
                         "%" PRIu64,
                         offset + done);
-        if (got > 0)
-            done += (size_t)got;
-        else if (errno != EINTR)
+        if (got < 0)
             return fail_system(error, errno, NULL);
+        done += (size_t)got;
     }
     return true;
 }
@@ -85,7 +80,7 @@ static char *aligned_room(struct buffer *storage, uint64_t size) {
 // asking for the size again, which is a tenth of the time for many small files.
 static bool read_at_once(struct source *source, int fd, uint64_t size) {
     char *room = size && size < SOURCE_WINDOW ? aligned_room(&source->storage, size + 1) : NULL;
-    if (!room || pread(fd, room, (size_t)size + 1, 0) != (ssize_t)size)
+    if (!room || os_read_at(fd, room, (size_t)size + 1, 0) != (ptrdiff_t)size)
         return false;
     source_open_memory(source, (struct str){room, (size_t)size});
     return true;
@@ -101,25 +96,25 @@ bool source_open(struct source *source, const char *path, uint64_t size_hint, st
     }
     source_open_memory(source, STR(""));
     if (read_at_once(source, fd, size_hint)) {
-        close(fd);
+        os_close(fd);
         return source_unpack(source, check, error);
     }
 
     buffer_clear(&source->storage);
-    struct stat status;
-    bool ok = fstat(fd, &status) == 0 || fail_system(error, errno, NULL);
+    struct os_file_info info;
+    bool ok = os_file_info(fd, &info) || fail_system(error, errno, NULL);
     // Standard input is read from where it stands, even if it is a file.
-    if (ok && S_ISREG(status.st_mode) && !is_standard_input(path)) {
-        source->size = (uint64_t)status.st_size;
+    if (ok && info.kind == OS_REGULAR_FILE && !is_standard_input(path)) {
+        source->size = info.size;
         source->fd = fd;
         source->has_fd = true;
         // From a cold disk, the kernel then reads twice as far ahead.
         if (source->size > SOURCE_WINDOW)
-            posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
+            os_expect_reading_in_order(fd);
         return source_unpack(source, check, error);
     }
     ok = ok && read_stream(source, fd, check, error);
-    close(fd);
+    os_close(fd);
     if (ok)
         source_open_memory(source, buffer_str(&source->storage));
     return ok && source_unpack(source, check, error);
@@ -160,7 +155,7 @@ struct source source_twin(const struct source *source) {
 
 void source_close(struct source *source) {
     if (source->has_fd && !source->borrows_fd)
-        close(source->fd);
+        os_close(source->fd);
     *source = (struct source){.storage = source->storage, .unpacker = source->unpacker};
 }
 
@@ -234,14 +229,14 @@ bool file_read_all(const char *path, uint64_t limit_mib, struct buffer *contents
     if (fd < 0)
         return fail_system(error, errno, path);
     uint64_t limit = MIN(saturating_multiply(limit_mib, 1 << 20), SIZE_MAX - 1);
-    struct stat status;
-    bool fits = fstat(fd, &status) != 0 || (uint64_t)status.st_size <= limit;
+    struct os_file_info info;
+    bool fits = !os_file_info(fd, &info) || info.size <= limit;
     bool ok = !fits || read_to_end(fd, (size_t)limit + 1, contents, error);
     if (ok && (!fits || contents->size > limit))
         ok =
             fail(error, ERROR_UNSUPPORTED, "it is larger than the limit of %" PRIu64 " %s",
                  limit_mib % 1024 ? limit_mib : limit_mib / 1024, limit_mib % 1024 ? "MiB" : "GiB");
-    close(fd);
+    os_close(fd);
     if (!ok)
         error_prefix(error, path);
     return ok;

@@ -2,8 +2,7 @@
 
 #include "formats/families.h"
 #include "io/lines.h"
-
-#include <unistd.h>
+#include "os/os.h"
 
 static bool is_binary(const struct format *format) {
     return format && format->magics && !format->is_unsupported;
@@ -12,13 +11,13 @@ static bool is_binary(const struct format *format) {
 // Nearly every file is a binary profile, which its first bytes show.
 static const struct format *format_by_magic(int fd, struct source *scratch) {
     char magic[FORMAT_MAGIC_SIZE];
-    ssize_t got = pread(fd, magic, sizeof magic, 0);
+    ptrdiff_t got = os_read_at(fd, magic, sizeof magic, 0);
     struct str start = {magic, (size_t)MAX(got, 0)};
     if (!is_packed(start))
         return format_detect(start);
     buffer_clear(&scratch->storage);
     char *room = buffer_room(&scratch->storage, SOURCE_WINDOW);
-    got = room ? pread(fd, room, SOURCE_WINDOW, 0) : 0;
+    got = room ? os_read_at(fd, room, SOURCE_WINDOW, 0) : 0;
     return got > 0 && unpack_start(&scratch->unpacker, (struct str){room, (size_t)got})
                ? format_detect(buffer_str(&scratch->unpacker.plain))
                : NULL;

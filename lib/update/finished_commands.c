@@ -1,11 +1,9 @@
 #include "update/finished_commands.h"
 
 #include "base/table.h"
+#include "os/os.h"
 
-#include <sys/stat.h>
-#include <sys/xattr.h>
-
-#define ATTRIBUTE "user.profmerge.receipts"
+#define ATTRIBUTE "profmerge.receipts"
 
 // ext4 has one block for all of a file's attributes.
 enum { MAX_COMMANDS = 256 };
@@ -17,8 +15,8 @@ struct finished_commands {
 
 static struct finished_commands load(const char *target) {
     struct finished_commands commands;
-    ssize_t size =
-        getxattr(target, ATTRIBUTE, commands.little_endian, sizeof commands.little_endian);
+    ptrdiff_t size =
+        os_get_attribute(target, ATTRIBUTE, commands.little_endian, sizeof commands.little_endian);
     commands.count = size > 0 ? (size_t)size / sizeof *commands.little_endian : 0;
     return commands;
 }
@@ -38,9 +36,9 @@ struct command_id command_id_of(const struct input_list *list) {
     bool names_files = false;
     for (size_t i = 0; i < list->inputs.count; i++) {
         const char *path = list->inputs.items[i].path;
-        struct stat status;
+        struct os_file_info info;
         paths = hash_word(paths, hash_bytes(path, strlen(path)));
-        if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        if (os_path_info(path, &info) && info.kind == OS_DIRECTORY)
             directories = hash_word(directories, i + 1);
         else
             names_files = true;
@@ -64,5 +62,5 @@ void finished_commands_pass_on(const struct output *output, struct command_id co
         store_le64((char *)&all[commands.count++], command.of_command);
     }
     if (commands.count)
-        fsetxattr(output->fd, ATTRIBUTE, all, commands.count * sizeof *all, 0);
+        os_set_attribute(output->fd, ATTRIBUTE, all, commands.count * sizeof *all);
 }

@@ -3,8 +3,7 @@
 
 #include "base/error.h"
 #include "base/strset.h"
-
-#include <sys/stat.h>
+#include "os/os.h"
 
 enum idleness {
     IDLE,
@@ -13,21 +12,14 @@ enum idleness {
     IDLENESS_UNKNOWN, // the error says why, without the file's name
 };
 
-// What one thread has learnt of the last file system. All zeros to start with.
-struct idleness_probe {
-    bool has_device, hides_mappings, is_remote, has_granted_a_lease;
-    dev_t device;
-};
-
-// `fd` is the caller's only descriptor of the file at `path`. Close it soon: until then, others who
-// open the file wait.
-enum idleness idleness_of(struct idleness_probe *probe, int fd, const char *path,
-                          const struct stat *status, struct error *error);
+// See os_file_use.
+enum idleness idleness_of(struct os_use_probe *probe, int fd, const char *path,
+                          const struct os_file_info *info, struct error *error);
 
 // The files that processes have mapped for sharing. All zeros is an empty list.
 struct mappings {
-    struct strset keys;      // the names of the files, and their identities
-    VEC(uid_t) hidden_users; // of processes that could not be looked into
+    struct strset keys;         // the names of the files, and their identities
+    VEC(uint32_t) hidden_users; // of processes that could not be looked into
 };
 
 // Call it once the files have been renamed and found to be closed, so that only a fork can give a

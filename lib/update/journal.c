@@ -2,15 +2,13 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "io/companions.h"
 #include "io/output.h"
-#include "io/paths.h"
 #include "io/source.h"
+#include "os/os.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -21,7 +19,7 @@ enum { NEWEST_VERSION = 2 };
 
 static bool take_path(struct str *rest, const char **path) {
     *path = text_split(rest, '\0').data;
-    return **path == '/';
+    return os_path_is_absolute(*path);
 }
 
 // The journal points into `rest`, which ends with a NUL.
@@ -58,7 +56,7 @@ bool journal_read(struct journal *journal, const char *target, struct error *err
         return fail_memory(error);
     output_sweep(path);
     struct buffer contents = {0};
-    bool ok = (access(path, F_OK) != 0 && errno == ENOENT) ||
+    bool ok = (!os_exists(path) && errno == ENOENT) ||
               (file_read_all(path, UINT64_MAX, &contents, error) &&
                parse(journal, buffer_str(&contents), path, error));
     buffer_free(&contents);
@@ -86,7 +84,7 @@ bool journal_write(const struct journal *journal, const char *target, struct err
     VEC_FOR (input, &journal->paths)
         put_field(&contents, *input);
     // Whatever the umask. A file system without modes lets everyone read.
-    fchmod(output.fd, 0644);
+    os_let_all_read(output.fd);
     output.durable = true;
     bool ok = output_flush(&output, &contents, error) && output_commit(&output, error);
     output_close(&output);
@@ -103,18 +101,18 @@ void journal_free(struct journal *journal) {
 
 bool digest_of_file(const char *path, struct digest *digest, struct error *error) {
     *digest = (struct digest){0};
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = os_open(path, OS_READ);
     if (fd < 0)
         return errno == ENOENT || fail_system(error, errno, path);
     char piece[64 << 10];
     XXH3_state_t state;
     XXH3_INITSTATE(&state);
     XXH3_128bits_reset(&state);
-    ssize_t got;
-    while ((got = read(fd, piece, sizeof piece)) > 0 || (got < 0 && errno == EINTR))
-        XXH3_128bits_update(&state, piece, (size_t)MAX(got, 0));
+    ptrdiff_t got;
+    while ((got = os_read(fd, piece, sizeof piece)) > 0)
+        XXH3_128bits_update(&state, piece, (size_t)got);
     bool ok = got == 0 || fail_system(error, errno, path);
-    close(fd);
+    os_close(fd);
     XXH128_hash_t hash = XXH3_128bits_digest(&state);
     snprintf(digest->text, sizeof digest->text, "%016" PRIx64 "%016" PRIx64, (uint64_t)hash.high64,
              (uint64_t)hash.low64);

@@ -1,30 +1,28 @@
 #include "update/recovery.h"
 
-#include "base/strset.h"
+#include "io/companions.h"
 #include "io/paths.h"
+#include "io/sync.h"
+#include "os/os.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { FILES_PER_TASK = 256 };
 
 static bool is_absent(const char *path) {
-    struct stat status;
-    return lstat(path, &status) != 0 &&
+    struct os_file_info info;
+    return !os_link_info(path, &info) &&
            (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG);
 }
 
 // Gives 0 or an errno value. Where a rename cannot be kept from replacing, only a spare name is
 // safe, since no program writes to one.
 static int rename_unless_taken(const char *from, const char *to, bool is_spare) {
-    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+    if (os_rename_unless_taken(from, to))
         return 0;
-    if (errno != EINVAL)
+    if (errno != ENOTSUP)
         return errno;
-    return !is_spare || !is_absent(to) ? EEXIST : rename(from, to) == 0 ? 0 : errno;
+    return !is_spare || !is_absent(to) ? EEXIST : os_rename(from, to) ? 0 : errno;
 }
 
 bool give_back(const char *taken, const char *path, char **now_at, struct error *error) {
@@ -43,36 +41,22 @@ bool give_back(const char *taken, const char *path, char **now_at, struct error 
     }
 }
 
-bool sync_directories_of(const char *const *paths, size_t count, struct error *error) {
-    struct strset synced = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        size_t known = synced.strings.count;
-        ok = strset_add(&synced, path_directory(paths[i]), NULL) || fail_memory(error);
-        if (ok && synced.strings.count > known && !sync_directory_of(paths[i]))
-            ok = errno == ENOENT || errno == EACCES || fail_system(error, errno, paths[i]);
-    }
-    strset_free(&synced);
-    return ok;
-}
-
 // Version 1 knew the new output by its inode, size and time. The old output had another inode and
 // an earlier time, so either is enough.
 static bool judge_version_1(struct recovery *recovery, struct error *error) {
-    struct stat status;
-    if (stat(recovery->target, &status) != 0)
+    struct os_file_info info;
+    if (!os_path_info(recovery->target, &info))
         return errno == ENOENT || fail_system(error, errno, recovery->target);
     char *end;
     uint64_t inode = strtoull(recovery->journal.seal, &end, 10), size = strtoull(end, &end, 10);
     int64_t seconds = strtoll(end, &end, 10), nanoseconds = strtoll(end + !!*end, NULL, 10);
-    int age = status.st_mtim.tv_sec != seconds ? COMPARE(status.st_mtim.tv_sec, seconds)
-                                               : COMPARE(status.st_mtim.tv_nsec, nanoseconds);
+    int age = info.modified.tv_sec != seconds ? COMPARE(info.modified.tv_sec, seconds)
+                                              : COMPARE(info.modified.tv_nsec, nanoseconds);
     // A copy may keep only the seconds.
-    bool is_older = age < 0 && (status.st_mtim.tv_sec < seconds || status.st_mtim.tv_nsec);
-    recovery->outcome = (uint64_t)status.st_size == size && (status.st_ino == inode || !age)
-                            ? ROUND_COMMITTED
-                        : is_older ? ROUND_FAILED
-                                   : ROUND_UNCLEAR;
+    bool is_older = age < 0 && (info.modified.tv_sec < seconds || info.modified.tv_nsec);
+    recovery->outcome = info.size == size && (info.id.number == inode || !age) ? ROUND_COMMITTED
+                        : is_older                                             ? ROUND_FAILED
+                                                                               : ROUND_UNCLEAR;
     return true;
 }
 
@@ -99,7 +83,7 @@ static bool settle(const struct recovery *recovery, const char *taken, const cha
                    char **now_at, struct error *error) {
     if (recovery->outcome == ROUND_FAILED)
         return give_back(taken, path, now_at, error);
-    if (recovery->outcome == ROUND_COMMITTED && unlink(taken) == 0)
+    if (recovery->outcome == ROUND_COMMITTED && os_remove(taken))
         return true;
     int failure = errno;
     if (is_absent(taken))
@@ -210,7 +194,7 @@ bool recovery_begin(struct recovery *recovery, struct input_list *list, struct e
 
 static bool remove_companion(const char *target, const char *role, struct error *error) {
     char *path = path_of_companion(target, role);
-    bool ok = (path && (is_absent(path) || unlink(path) == 0)) || fail_system(error, errno, path);
+    bool ok = (path && (is_absent(path) || os_remove(path))) || fail_system(error, errno, path);
     free(path);
     return ok;
 }

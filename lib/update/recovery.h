@@ -24,6 +24,3 @@ bool recovery_end(struct recovery *recovery, struct input_list *list, struct err
 // Gives a taken file its name back or, if a newer file has that, a spare one. Unless `now_at` is
 // NULL, it gets that path, for the caller to free, or stays if there was no such file.
 bool give_back(const char *taken, const char *path, char **now_at, struct error *error);
-
-// Has the renames and removals in the directories of these files on disk.
-bool sync_directories_of(const char *const *paths, size_t count, struct error *error);

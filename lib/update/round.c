@@ -1,15 +1,15 @@
 #include "update/round.h"
 
 #include "io/paths.h"
+#include "io/sync.h"
+#include "os/os.h"
 #include "update/eligibility.h"
 #include "update/idleness.h"
 #include "update/output_lock.h"
 #include "update/recovery.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #define IS_IN_USE "it is in use, and is left for the next round"
 #define HAS_GONE "it has gone"
@@ -43,10 +43,10 @@ static const char *real_path_of(struct round *round, struct directory *last, con
     }
     if (!last->real)
         return NULL;
-    size_t size = strlen(last->real) + strlen(path_name(path)) + 1;
+    size_t size = strlen(last->real) + strlen(os_path_name(path)) + 1;
     char *real = arena_allocate(&round->journal.text, size);
     if (real)
-        snprintf(real, size, "%s%s", last->real, path_name(path));
+        snprintf(real, size, "%s%s", last->real, os_path_name(path));
     return real;
 }
 
@@ -89,7 +89,7 @@ static bool add_names(struct round *round, const struct input_list *list, struct
 // What one thread has for its files.
 struct hands {
     struct round *round;
-    struct idleness_probe probe;
+    struct os_use_probe probe;
     struct profile_file scratch;
 };
 
@@ -143,13 +143,13 @@ static bool heed(struct taken_file *file, const char *path, enum idleness idlene
 
 // Leaves `fd` negative if it has given the file a status.
 static bool open_file(struct taken_file *file, const char *location, const char *path, int *fd,
-                      struct stat *status, struct error *error) {
-    *fd = open(location, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (*fd >= 0 && fstat(*fd, status) == 0)
+                      struct os_file_info *info, struct error *error) {
+    *fd = os_open(location, OS_READ_NOW);
+    if (*fd >= 0 && os_file_info(*fd, info))
         return true;
     int failure = errno;
     if (*fd >= 0)
-        close(*fd);
+        os_close(*fd);
     *fd = -1;
     if (failure == ENOENT)
         return leave(file, INPUT_SKIPPED, HAS_GONE, error);
@@ -160,19 +160,19 @@ static bool open_file(struct taken_file *file, const char *location, const char 
 // A program makes its file when it starts and fills it at exit, so an empty one is left alone. But
 // no program comes back to a spare name.
 static bool leave_empty(struct hands *hands, struct taken_file *file, int fd,
-                        const struct stat *status, struct error *error) {
+                        const struct os_file_info *info, struct error *error) {
     const struct taken_name *name = main_name(hands->round, file);
-    struct stat now;
+    struct os_file_info now;
     if (path_is_spare(name->path) && !name->next && !name->is_link &&
-        idleness_of(&hands->probe, fd, name->path, status, error) <= IDLE_UNLESS_MAPPED &&
-        fstat(fd, &now) == 0 && !now.st_size && unlink(name->path) == 0)
+        idleness_of(&hands->probe, fd, name->path, info, error) <= IDLE_UNLESS_MAPPED &&
+        os_file_info(fd, &now) && !now.size && os_remove(name->path))
         file->first_name = 0;
     file->format = &FORMAT_EMPTY;
     return leave(file, INPUT_EMPTY, NULL, error);
 }
 
 static bool look_inside(struct hands *hands, struct taken_file *file, int fd,
-                        const struct stat *status, struct error *error) {
+                        const struct os_file_info *info, struct error *error) {
     const char *path = main_name(hands->round, file)->path;
     struct error fault;
     enum input_status verdict =
@@ -183,9 +183,9 @@ static bool look_inside(struct hands *hands, struct taken_file *file, int fd,
         output_is_in_a_round(path))
         return leave(file, INPUT_DEFERRED, "it is the output of another round", error);
     if (verdict == INPUT_UNREAD)
-        return heed(file, path, idleness_of(&hands->probe, fd, path, status, error), error);
+        return heed(file, path, idleness_of(&hands->probe, fd, path, info, error), error);
     // It may be a profile whose start is being written.
-    if (!file->format && idleness_of(&hands->probe, fd, path, status, error) == IN_USE)
+    if (!file->format && idleness_of(&hands->probe, fd, path, info, error) == IN_USE)
         return heed(file, path, IN_USE, error);
     return leave(file, verdict, verdict == INPUT_BAD ? fault.text : NULL, error);
 }
@@ -198,29 +198,29 @@ static bool examine(struct hands *hands, struct taken_file *file, struct error *
                          "is repeated",
                          error);
     const char *path = main_name(hands->round, file)->path;
-    struct stat status;
+    struct os_file_info info;
     int fd;
-    if (!open_file(file, path, path, &fd, &status, error))
+    if (!open_file(file, path, path, &fd, &info, error))
         return false;
     if (fd < 0)
         return true;
-    bool ok = (status.st_size ? look_inside : leave_empty)(hands, file, fd, &status, error);
-    close(fd);
+    bool ok = (info.size ? look_inside : leave_empty)(hands, file, fd, &info, error);
+    os_close(fd);
     return ok;
 }
 
 static bool rename_file(struct hands *hands, struct taken_file *file, struct error *error) {
     file->is_renamed = true;
     NAMES_FOR (name, hands->round, file) {
-        struct stat status;
-        if (rename(name->path, name->taken) == 0)
+        struct os_file_info info;
+        if (os_rename(name->path, name->taken))
             continue;
         if (errno != ENOENT) {
             error_set_system(error, errno, "it cannot be renamed");
             return refuse(name->path, error);
         }
         // Unless it was given twice, another round was quicker.
-        if (lstat(name->taken, &status) != 0)
+        if (!os_link_info(name->taken, &info))
             return leave(file, INPUT_SKIPPED, HAS_GONE, error);
     }
     return true;
@@ -236,19 +236,19 @@ static bool take_file(struct hands *hands, struct taken_file *file, struct error
 // A program that opened the file just before its rename shows up only now.
 static bool check_idle(struct hands *hands, struct taken_file *file, struct error *error) {
     const struct taken_name *name = main_name(hands->round, file);
-    struct stat status;
+    struct os_file_info info;
     int fd;
-    if (!open_file(file, name->taken, name->path, &fd, &status, error))
+    if (!open_file(file, name->taken, name->path, &fd, &info, error))
         return false;
     if (fd < 0)
         return true;
-    enum idleness idleness = idleness_of(&hands->probe, fd, name->taken, &status, error);
+    enum idleness idleness = idleness_of(&hands->probe, fd, name->taken, &info, error);
     // Its last writer may have closed it only after it was opened here.
     bool ok = heed(file, name->path, idleness, error) &&
-              (fstat(fd, &status) == 0 || fail_system(error, errno, name->path));
-    close(fd);
-    file->size = status.st_size;
-    file->modified = status.st_mtim;
+              (os_file_info(fd, &info) || fail_system(error, errno, name->path));
+    os_close(fd);
+    file->size = info.size;
+    file->modified = info.modified;
     return ok;
 }
 
@@ -321,10 +321,10 @@ bool round_take(struct round *round, struct input_list *list, struct error *erro
 
 static bool check_unchanged(struct hands *hands, struct taken_file *file, struct error *error) {
     const struct taken_name *name = main_name(hands->round, file);
-    struct stat status;
-    return (stat(name->taken, &status) == 0 && status.st_size == file->size &&
-            status.st_mtim.tv_sec == file->modified.tv_sec &&
-            status.st_mtim.tv_nsec == file->modified.tv_nsec) ||
+    struct os_file_info info;
+    return (os_path_info(name->taken, &info) && info.size == file->size &&
+            info.modified.tv_sec == file->modified.tv_sec &&
+            info.modified.tv_nsec == file->modified.tv_nsec) ||
            fail(error, ERROR_FILE,
                 "%s: it changed while it was merged, so nothing is written or removed: run the "
                 "command again",

@@ -11,7 +11,7 @@
 #include "io/output.h"
 #include "update/journal.h"
 
-#include <sys/stat.h>
+#include <time.h>
 
 // Links give a file several names, which all go or stay together.
 struct taken_name {
@@ -27,7 +27,7 @@ struct taken_file {
     enum input_status status; // INPUT_UNREAD as long as it is to be merged
     const struct format *format;
     char *reason;
-    off_t size; // these two as they were when it was found idle
+    uint64_t size; // these two as they were when it was found idle
     struct timespec modified;
 };
 

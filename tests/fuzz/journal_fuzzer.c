@@ -1,5 +1,6 @@
 // The journal of --remove-inputs. It is read and written, but never acted on.
 #include "fuzz.h"
+#include "io/companions.h"
 #include "io/paths.h"
 #include "update/journal.h"
 
