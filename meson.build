@@ -9,7 +9,8 @@ project(
 cc = meson.get_compiler('c')
 
 add_project_arguments(
-  '-D_GNU_SOURCE',
+  # Only lib/os asks for more.
+  '-D_XOPEN_SOURCE=700',
   cc.get_supported_arguments(
     '-Wformat=2',
     '-Wmissing-prototypes',

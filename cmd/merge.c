@@ -6,13 +6,12 @@
 #include "merge_stats.h"
 #include "options/idle.h"
 #include "options/llvm_release.h"
+#include "os/os.h"
 #include "report.h"
 #include "supplement.h"
 #include "ui/messages.h"
 #include "ui/print.h"
 #include "update.h"
-
-#include <signal.h>
 
 struct merge_settings {
     struct input_settings inputs;
@@ -216,7 +215,7 @@ static bool merge(struct job *job, struct error *error) {
 static int run(void *argument, const struct invocation *invocation) {
     struct merge_settings *settings = argument;
     // A profile that did not arrive is a failure to report, unlike text that nobody wants to read.
-    signal(SIGPIPE, SIG_IGN);
+    os_survive_broken_pipes();
     struct job job = {settings, invocation, .reading.settings = &settings->inputs,
                       .update = {&settings->update, .output = settings->output},
                       .stopwatch.lap_start = clock_seconds()};

@@ -1,6 +1,7 @@
 #include "merge_stats.h"
 
 #include "base/clock.h"
+#include "os/os.h"
 #include "ui/messages.h"
 
 #include <inttypes.h>
@@ -9,18 +10,6 @@ void stopwatch_lap(struct stopwatch *stopwatch, enum phase phase) {
     double now = clock_seconds();
     stopwatch->seconds[phase] += now - stopwatch->lap_start;
     stopwatch->lap_start = now;
-}
-
-// 0 if unknown. getrusage would not do: its figure starts at that of the program that ran this one.
-static uint64_t peak_memory_kib(void) {
-    struct buffer status = {0};
-    struct error error;
-    bool ok = file_read_all("/proc/self/status", 1, &status, &error);
-    buffer_put_char(&status, '\0');
-    const char *line = ok && !status.failed ? strstr(status.data, "VmHWM:") : NULL;
-    uint64_t peak = line ? strtoull(line + strlen("VmHWM:"), NULL, 10) : 0;
-    buffer_free(&status);
-    return peak;
 }
 
 void say_stats(const struct merger *merger, const struct stopwatch *stopwatch) {
@@ -40,7 +29,7 @@ void say_stats(const struct merger *merger, const struct stopwatch *stopwatch) {
         total += stopwatch->seconds[phase];
     say_plain("%-16s %12.2f ms", "on one thread", 1e3 * (total + serial));
     say_plain("%-16s %12.2f ms", "total", 1e3 * total);
-    uint64_t peak = peak_memory_kib();
-    if (peak)
-        say_plain("%-16s %12.1f MiB", "peak memory", (double)peak / 1024);
+    uint64_t peak;
+    if (os_peak_memory(&peak))
+        say_plain("%-16s %12.1f MiB", "peak memory", (double)peak / (1 << 20));
 }

@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "base/text.h"
 #include "io/targets.h"
 #include "ui/print.h"
 #include "ui/profile_keys.h"
@@ -82,7 +83,8 @@ static void put_output(struct document *document, const struct merger *merger,
 
 static bool ends_with(const char *path, const char *ending) {
     size_t length = strlen(path), size = strlen(ending);
-    return length >= size && strcasecmp(path + length - size, ending) == 0;
+    return length >= size &&
+           text_equal_in_any_case(str_from(path + length - size), str_from(ending));
 }
 
 // Whatever went wrong, a report must not take the place of a profile that was given as an input.

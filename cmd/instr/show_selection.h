@@ -2,6 +2,7 @@
 // The rules are llvm-profdata's.
 #pragma once
 
+#include "base/text.h"
 #include "formats/instr/summary.h"
 #include "instr/showing.h"
 #include "ui/ranking.h"
@@ -16,8 +17,7 @@ static inline bool show_covers(const struct showing *showing, bool is_ir,
 static inline bool show_chooses(const struct showing *showing, struct str name) {
     const struct show_settings *settings = showing->settings;
     return settings->all_functions ||
-           (*settings->function &&
-            memmem(name.data, name.size, settings->function, strlen(settings->function)));
+           (*settings->function && text_find(name, str_from(settings->function)));
 }
 
 struct pick {

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "io/lines.h"
+#include "os/os.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 enum { MAX_NESTING = 32, MAX_FILES = 100000 };
 
@@ -57,7 +57,7 @@ static bool add_text(struct arguments *arguments, struct str text, unsigned dept
 
 static bool add_word(struct arguments *arguments, const char *word, unsigned depth,
                      struct error *error) {
-    if (word[0] != '@' || (access(word + 1, F_OK) != 0 && errno == ENOENT))
+    if (word[0] != '@' || (!os_exists(word + 1) && errno == ENOENT))
         return vec_push(&arguments->words, word) || fail_memory(error);
     if (depth == MAX_NESTING)
         return fail(error, ERROR_USAGE, "%s: response files nest more than %d deep, or in a circle",

@@ -1,5 +1,6 @@
 #include "analysis/supplement.h"
 
+#include "base/text.h"
 #include "formats/instr/profile_edits.h"
 #include "formats/instr/summary.h"
 #include "profile/name_hash.h"
@@ -86,7 +87,7 @@ static void enter_local(struct supplementer *job, struct str name, uint32_t reco
     static const char *const ends[] = {".cpp;", "cc;", ".c;", ".hpp;", ".h;"};
     const char *found = NULL;
     for (size_t i = 0; !found && i < COUNT_OF(ends); i++)
-        found = strcasestr(name.data, ends[i]);
+        found = text_find_in_any_case(str_from(name.data), str_from(ends[i]));
     if (!found)
         return;
     struct str file = {name.data, (size_t)(strchr(found, ';') - name.data)};

@@ -2,8 +2,7 @@
 
 #include "api/status.h"
 #include "io/targets.h"
-
-#include <sys/stat.h>
+#include "os/os.h"
 
 struct current_merge *current_merge_create(const struct merge_options *options) {
     struct current_merge *current = calloc(1, sizeof *current);
@@ -117,13 +116,12 @@ bool current_merge_finish(struct current_merge *current, struct error *error) {
 
 // It may have come in through memory, where only its size would show it.
 static bool may_be_an_input(const struct current_merge *current, const char *path) {
-    struct stat status;
+    struct os_file_info info;
     size_t count;
     const struct input *inputs = merger_inputs(current->merger, &count);
-    bool found = stat(path, &status) != 0;
+    bool found = !os_path_info(path, &info);
     for (const struct input *input = inputs; !found && input < inputs + count; input++)
-        found = input->memory.data ? input->size == (uint64_t)status.st_size
-                                   : paths_collide(input->path, path);
+        found = input->memory.data ? input->size == info.size : paths_collide(input->path, path);
     return found;
 }
 

@@ -3,8 +3,7 @@
 #include "api/current_merge.h"
 #include "api/settings.h"
 #include "api/status.h"
-
-#include <unistd.h>
+#include "os/os.h"
 
 struct profmerge_merger {
     struct call_gate gate;
@@ -120,7 +119,7 @@ enum profmerge_status profmerge_merger_write_file(struct profmerge_merger *merge
     struct output output;
     bool ok = output_open(&output, path, &cause);
     // The old file may have come in through memory, where no path would show it.
-    output.durable = ok && output.target && access(output.target, F_OK) == 0;
+    output.durable = ok && output.target && os_exists(output.target);
     ok = ok && current_merge_write(merger->current, &output, &cause);
     call_gate_leave(&merger->gate);
     return status_of(ok, &cause, error);

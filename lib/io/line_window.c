@@ -1,5 +1,7 @@
 #include "io/line_window.h"
 
+#include "base/text.h"
+
 bool line_window_open(struct line_window *window, struct source *source, struct error *error) {
     struct str start;
     if (!source_view_window(source, 0, &start, error))
@@ -20,7 +22,7 @@ bool line_window_advance(struct line_window *window, struct source *source, stru
             return false;
         if (view.size == left)
             break;
-        const char *last = memrchr(view.data, window->lines.ending, view.size);
+        const char *last = text_find_last(view, window->lines.ending);
         view.size = last ? (size_t)(last + 1 - view.data) : 0;
         if (view.size > unread)
             break;

@@ -2,9 +2,9 @@
 
 #include "merge/readahead.h"
 #include "merge/worker.h"
+#include "os/os.h"
 
 #include <pthread.h>
-#include <sys/resource.h>
 
 enum {
     FILE_COST = 32 << 10, // opening a file takes about as long as reading this much
@@ -163,12 +163,9 @@ static bool read_chunks(void *argument, size_t lane, struct error *error) {
 
 // Each reading thread holds a file open.
 static unsigned reading_threads(const struct merger *merger) {
-    struct rlimit files;
     unsigned threads = pool_threads(merger->pool);
-    if (threads > 1 && getrlimit(RLIMIT_NOFILE, &files) == 0)
-        return (unsigned)MIN(threads,
-                             MAX(files.rlim_cur, SPARE_DESCRIPTORS + 1) - SPARE_DESCRIPTORS);
-    return threads;
+    uint64_t files = threads > 1 ? os_open_file_limit() : UINT64_MAX;
+    return (unsigned)MIN(threads, MAX(files, SPARE_DESCRIPTORS + 1) - SPARE_DESCRIPTORS);
 }
 
 bool merger_add(struct merger *merger, struct input *inputs, size_t count, struct error *error) {

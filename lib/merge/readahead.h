@@ -5,7 +5,7 @@
 
 // One thread's state. All zeros to start with.
 struct readahead {
-    long blocks_read; // by this thread, when it last looked
+    uint64_t disk_reads; // by this thread, when it last looked
     bool has_looked;
 };
 

@@ -1,12 +1,12 @@
 #include "object/correlator.h"
 
 #include "base/strset.h"
+#include "os/os.h"
 #include "profile/build_ids.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
-#include <unistd.h>
 
 struct directory {
     const char *path;
@@ -87,7 +87,7 @@ static bool search_directories(struct correlator *correlator, struct str id, str
         buffer_printf(&path, "%s/.build-id/%02x/", directory->path, (uint8_t)id.data[0]);
         buffer_put_hex_bytes(&path, str_skip(id, 1));
         buffer_put(&path, STR(".debug\0"));
-        if (path.failed || access(path.data, F_OK) == 0) {
+        if (path.failed || os_exists(path.data)) {
             ok = path.failed ? fail_memory(error)
                              : load(correlator, path.data, directory->correlation, error);
             break;

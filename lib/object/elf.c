@@ -1,12 +1,11 @@
 // Reads an ELF binary's build id and profile sections.
 #include "object/dwarf_probes.h"
 #include "object/object.h"
+#include "os/os.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <gelf.h>
-#include <unistd.h>
 
 static bool elf_failed(struct error *error) {
     return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "%s", elf_errmsg(-1));
@@ -14,7 +13,7 @@ static bool elf_failed(struct error *error) {
 
 static bool refuse_foreign(int fd, struct error *error) {
     char magic[4] = {0};
-    if (pread(fd, magic, sizeof magic, 0) < 0)
+    if (os_read_at(fd, magic, sizeof magic, 0) < 0)
         return errno == EISDIR ? fail(error, ERROR_UNSUPPORTED,
                                       UNABLE_TO_CORRELATE "this is a directory; Mach-O .dSYM "
                                                           "bundles are not supported, only ELF")
@@ -94,7 +93,7 @@ static bool read_elf(struct object_file *object, int fd, enum correlation correl
     if (!elf)
         return elf_failed(error);
     const void *id = NULL;
-    ssize_t id_size = dwelf_elf_gnu_build_id(elf, &id);
+    ptrdiff_t id_size = dwelf_elf_gnu_build_id(elf, &id);
     struct str build_id = {id, id_size > 0 ? (size_t)id_size : 0};
     object->build_id = (struct str){arena_copy(&object->storage, build_id), build_id.size};
     bool ok = ((object->build_id.data && errno != ENOMEM) || fail_memory(error)) &&
@@ -109,14 +108,14 @@ bool object_load(struct object_file *object, const char *path, enum correlation 
     object->path = arena_copy(&object->storage, str_from(path));
     if (!object->path)
         return fail_memory(error);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = os_open(path, OS_READ);
     if (fd < 0)
         return fail_system(error, errno, path);
     // Where libelf and libdw run out of memory they often just find nothing, and only errno tells.
     errno = 0;
     bool ok = refuse_foreign(fd, error) && read_elf(object, fd, correlation, error);
     ok = errno == ENOMEM ? fail_memory(error) : ok;
-    close(fd);
+    os_close(fd);
     if (!ok)
         error_prefix(error, path);
     return ok;

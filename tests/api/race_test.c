@@ -1,4 +1,5 @@
 // cmocka's assertions are for the main thread, so the others only count what they see.
+#define _GNU_SOURCE
 #include "support.h"
 
 #include <fcntl.h>

@@ -1,6 +1,7 @@
 // A merge through libprofmerge, with the options of `profmerge merge` that the benchmark uses.
 // With --from-memory, it loads the inputs first and prints the seconds from there to a result in
 // memory.
+#define _GNU_SOURCE
 #include <err.h>
 #include <getopt.h>
 #include <profmerge.h>

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE
 #include "trial.h"
 
 #include <stdio.h>

@@ -3,20 +3,14 @@
 #include "formats/instr/catalog.h"
 
 #include "base/spin.h"
+#include "os/os.h"
 #include "profile/name_hash.h"
 
 enum { PREFETCH_DISTANCE = 16, MOST_WARMED = 128 << 10 };
 
 void catalog_init(struct catalog *catalog) {
     *catalog = (struct catalog){0};
-    pthread_rwlockattr_t attributes;
-    pthread_rwlockattr_init(&attributes);
-#ifdef __GLIBC__
-    // By default, a steady stream of readers would keep a thread with new functions waiting.
-    pthread_rwlockattr_setkind_np(&attributes, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
-#endif
-    pthread_rwlock_init(&catalog->lock, &attributes);
-    pthread_rwlockattr_destroy(&attributes);
+    os_rwlock_init(&catalog->lock);
 }
 
 void catalog_deinit(struct catalog *catalog) {

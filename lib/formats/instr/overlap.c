@@ -1,5 +1,6 @@
 #include "formats/instr/overlap.h"
 
+#include "base/text.h"
 #include "formats/instr/overlap_table.h"
 #include "formats/instr/reader.h"
 
@@ -40,8 +41,7 @@ static bool is_reported(const struct overlap_request *request, const struct reco
     for (size_t i = 0; i < shape_extent(&test->function->shape, SPACE_COUNTS); i++)
         if (test->counts[i] >= request->cutoff)
             return true;
-    return request->name_part.size && memmem(test->function->name, test->function->name_size,
-                                             request->name_part.data, request->name_part.size);
+    return request->name_part.size && text_find(function_name(test->function), request->name_part);
 }
 
 static bool read_records(const struct overlap_request *request, struct instr_reader *reader,

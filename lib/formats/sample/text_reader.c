@@ -64,7 +64,7 @@ static inline bool take_location(struct str *rest, uint64_t *line, uint64_t *dis
 
 // Cuts `text` at its last colon, and gives what followed.
 static bool split_last(struct str *text, struct str *after) {
-    const char *colon = memrchr(text->data, ':', text->size);
+    const char *colon = text_find_last(*text, ':');
     if (!colon)
         return false;
     *after = str_skip(*text, (size_t)(colon - text->data) + 1);
@@ -92,7 +92,7 @@ static bool parse_context(struct parser *parser, struct str rest, const struct s
     struct sample_reader *reader = parser->reader;
     reader->frames.count = 0;
     for (bool is_last = false; !is_last;) {
-        const char *separator = memmem(rest.data, rest.size, " @ ", 3);
+        const char *separator = text_find(rest, STR(" @ "));
         is_last = !separator;
         struct str text = {rest.data, is_last ? rest.size : (size_t)(separator - rest.data)};
         rest = str_skip(rest, text.size + (is_last ? 0 : 3));

@@ -6,7 +6,7 @@
 
 #include "base/name_sort.h"
 
-enum { FIRST_TABLE_SIZE = 64, MAX_EPOCHS = 32, BUCKETS_PER_TASK = 8192, SHORT_CHAIN = 16 };
+enum { FIRST_TABLE_SIZE = 64, MAX_EPOCHS = 32, BUCKETS_PER_TASK = 8192 };
 
 struct orderer {
     struct chain_order *order;
@@ -71,8 +71,20 @@ static bool precedes(const struct orderer *orderer, uint32_t a, uint32_t b) {
     return a_came_later == (reversals % 2 == 0);
 }
 
-static int compare_in_chain(const void *a, const void *b, void *orderer) {
-    return precedes(orderer, *(const uint32_t *)a, *(const uint32_t *)b) ? -1 : 1;
+// Shell's sort: nearly every chain is so short that it takes one pass of insertions.
+static void sort_chain(const struct orderer *orderer, uint32_t *chain, size_t length) {
+    size_t gap = 1;
+    while (gap < length / 9)
+        gap = 3 * gap + 1;
+    for (; gap; gap /= 3) {
+        for (size_t i = gap; i < length; i++) {
+            uint32_t name = chain[i];
+            size_t at = i;
+            for (; at >= gap && precedes(orderer, name, chain[at - gap]); at -= gap)
+                chain[at] = chain[at - gap];
+            chain[at] = name;
+        }
+    }
 }
 
 static bool order_chains(void *argument, size_t task, struct error *error) {
@@ -86,15 +98,7 @@ static bool order_chains(void *argument, size_t task, struct error *error) {
         start += length;
         if (length > UINT16_MAX)
             return fail(error, ERROR_UNSUPPORTED, "more than 65535 names fall into one bucket");
-        if (length > SHORT_CHAIN)
-            qsort_r(chain, length, sizeof *chain, compare_in_chain, orderer);
-        for (size_t i = 1; i < length; i++) {
-            uint32_t name = chain[i];
-            size_t at = i;
-            for (; at > 0 && precedes(orderer, name, chain[at - 1]); at--)
-                chain[at] = chain[at - 1];
-            chain[at] = name;
-        }
+        sort_chain(orderer, chain, length);
     }
     return true;
 }

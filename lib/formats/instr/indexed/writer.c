@@ -146,7 +146,8 @@ PREFETCHER prefetch_names(const struct writer *writer, size_t at) {
 static char *write_item(const struct writer *writer, uint32_t first, char *at) {
     const struct function *function = &writer->profile->slots[first].function;
     char *size_field = store_le64(store_le64(at, function->name_hash), function->name_size);
-    char *data = at = mempcpy(size_field + 8, function->name, function->name_size);
+    memcpy(size_field + 8, function->name, function->name_size);
+    char *data = at = size_field + 8 + function->name_size;
     NAME_RECORDS_FOR (id, writer->profile, first) {
         struct record record = instr_profile_record(writer->profile, id);
         at = write_record(writer, &record, at);

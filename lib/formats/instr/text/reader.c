@@ -8,8 +8,6 @@
 #include "io/line_window.h"
 #include "profile/name_hash.h"
 
-#include <strings.h>
-
 enum { BATCH_SIZE = 512 };
 
 struct text_state {
@@ -106,7 +104,7 @@ static const struct header {
 
 static const struct header *find_header(struct str line) {
     for (const struct header *header = HEADERS; header < HEADERS + COUNT_OF(HEADERS); header++)
-        if (strlen(header->line) == line.size && !strncasecmp(header->line, line.data, line.size))
+        if (text_equal_in_any_case(line, str_from(header->line)))
             return header;
     return NULL;
 }
@@ -182,7 +180,7 @@ static bool read_value(struct instr_reader *reader, enum value_kind kind, uint32
     struct str line;
     if (!take_line(reader, "a value", &line, error))
         return false;
-    const char *colon = memrchr(line.data, ':', line.size);
+    const char *colon = text_find_last(line, ':');
     size_t split = colon ? (size_t)(colon - line.data) : 0;
     struct str name = text_trim((struct str){line.data, split});
     uint64_t value = 0, count;
