@@ -2,8 +2,8 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "inputs/home.h"
 #include "io/lines.h"
-#include "io/paths.h"
 
 #include <inttypes.h>
 

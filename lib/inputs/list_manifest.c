@@ -1,4 +1,5 @@
 // Turns the entries of a manifest into inputs.
+#include "inputs/home.h"
 #include "inputs/list.h"
 #include "inputs/manifest.h"
 #include "io/paths.h"

@@ -1,4 +1,5 @@
 core_sources += files(
+  'home.c',
   'list.c',
   'list_manifest.c',
   'manifest.c',

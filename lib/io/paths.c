@@ -24,16 +24,6 @@ char *path_beside(const char *path, const char *name) {
     return join(os_path_is_absolute(name) ? STR("") : path_directory(path), name);
 }
 
-bool path_split_home(struct str *path, struct str *home) {
-    bool has_tilde = path->size >= 2 && path->data[0] == '~' && os_is_separator(path->data[1]);
-    const char *directory = has_tilde ? os_home_directory() : NULL;
-    if (!directory)
-        return false;
-    *home = str_from(directory);
-    *path = str_skip(*path, 1);
-    return true;
-}
-
 bool path_has_directory(const char *path) {
     char parent[OS_PATH_SIZE];
     return os_path_parent(path, parent) && os_exists(parent);

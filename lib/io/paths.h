@@ -8,9 +8,6 @@
 struct str path_directory(const char *path);
 // The path of `name` in the directory of `path`, unless that name is absolute.
 char *path_beside(const char *path, const char *name);
-// Says whether `path` starts with ~/ and the user has a home. If so, `home` takes the tilde's
-// place.
-bool path_split_home(struct str *path, struct str *home);
 
 bool path_has_directory(const char *path);
 // Absolute, without links, and with a separator at its end.

@@ -7,6 +7,7 @@ core_sources += files(
   'posix/paths.c',
   'posix/permissions.c',
   'posix/process.c',
+  'posix/program.c',
   'posix/regex.c',
   'posix/terminal.c',
   'posix/threads.c',

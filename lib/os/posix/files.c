@@ -25,6 +25,10 @@ bool os_close(int fd) {
     return close(fd) == 0;
 }
 
+bool os_is_terminal(int fd) {
+    return isatty(fd);
+}
+
 // A descriptor that was inherited may be non-blocking, and then this waits for it.
 static bool retry_is_due(int fd, short event) {
     if (errno == EAGAIN && poll(&(struct pollfd){.fd = fd, .events = event}, 1, -1) > 0)

@@ -2,7 +2,6 @@
 #include "os/os.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -44,8 +43,4 @@ bool os_read_link(const char *link, char target[OS_PATH_SIZE]) {
         return false;
     target[length] = '\0';
     return true;
-}
-
-const char *os_home_directory(void) {
-    return getenv("HOME");
 }

@@ -1,7 +1,6 @@
-// The limits, signals and errors of this process.
+// The limits and errors of this process.
 #include "os/os.h"
 
-#include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -13,12 +12,4 @@ uint64_t os_open_file_limit(void) {
     struct rlimit files;
     bool is_limited = getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur != RLIM_INFINITY;
     return is_limited ? files.rlim_cur : UINT64_MAX;
-}
-
-void os_survive_file_size_limit(void) {
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-void os_survive_broken_pipes(void) {
-    signal(SIGPIPE, SIG_IGN);
 }

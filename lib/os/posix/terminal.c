@@ -6,10 +6,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-bool os_is_terminal(int fd) {
-    return isatty(fd);
-}
-
 // Every Unix has this request, though POSIX does not.
 bool os_terminal_size(int fd, unsigned *columns, unsigned *rows) {
     struct winsize size;
