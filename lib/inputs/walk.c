@@ -128,8 +128,19 @@ static bool read_directory(struct walker *walker, const struct input *directory,
     return ok;
 }
 
+// It may be the output's lock, which on some hosts is lost by opening and closing the file.
+static bool must_stay_closed(const struct expansion *expansion, const struct input *input) {
+    return (expansion->updates_output || expansion->is_for_a_round) && input->is_regular_file &&
+           !input->size && name_is_of_companion(os_path_name(input->path));
+}
+
 static bool add_file(struct walker *walker, struct input input, const struct sighting *sighting,
                      struct error *error) {
+    if (must_stay_closed(walker->expansion, &input)) {
+        input.status = INPUT_EMPTY;
+        input.facts.format = &FORMAT_EMPTY;
+        return vec_push(&walker->found, input) || fail_memory(error);
+    }
     bool is_numbered = walker->expansion->is_for_a_round && sighting->kind == OS_REGULAR_FILE &&
                        !is_among(&walker->output, sighting);
     if (is_numbered && !strset_add(&walker->files, identity_key(&sighting->identity), &input.file))
