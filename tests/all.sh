@@ -10,7 +10,7 @@ source "$root/tests/packages.sh"
 source "$root/tests/builds.sh"
 export PROFMERGE_TEST_ALL=1 PYTHONDONTWRITEBYTECODE=1
 
-STAGES=(ordinary address damage thread clang23 arm64 armhf s390x amd64)
+STAGES=(ordinary address damage thread clang23 posix musl arm64 armhf s390x amd64)
 # Those that use only the program, and so can use any build of it.
 PROGRAM_SUITES=(unit cli robustness sample analysis)
 
@@ -53,6 +53,25 @@ stage_clang23() {
         SANITIZER_CC="$CLANG23 --no-default-config --target=$(gcc -dumpmachine) --sysroot=/" \
             TSAN_OPTIONS="enable_adaptive_delay=1 adaptive_delay_aggressiveness=200" \
             "$root/tests/sanitize.sh" thread "$build/thread23"
+}
+
+# run_other_build DIRECTORY: the suites of `./dev test` but for the sanitizers, in their short forms.
+run_other_build() {
+    quietly ninja -C "$1" &&
+        PROFMERGE_TEST_ALL='' "$root/tests/run.sh" "$1" --timeout-multiplier=4 --no-suite=sanitizers
+}
+
+stage_posix() {
+    need "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" time &&
+        configure "$build/posix" -Dhost=posix --werror && run_other_build "$build/posix"
+}
+
+stage_musl() {
+    local -x PKG_CONFIG_LIBDIR=$build/musl-libraries/lib/pkgconfig CC=musl-gcc
+    need "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" musl-tools dpkg-dev &&
+        "$root/tests/hosts/musl_libraries.sh" "$build/musl-libraries" &&
+        configure "$build/musl" -Dcorrelation=disabled -Dstatic_program=enabled --werror &&
+        run_other_build "$build/musl"
 }
 
 run_stage() {

@@ -3,12 +3,16 @@ pytest = find_program('pytest-3', 'pytest', required: false, disabler: true)
 
 testdata = meson.project_source_root() / 'testdata'
 is_sanitized = get_option('b_sanitize') != 'none'
+is_glibc = cc.has_function('__libc_malloc')
 
 test_environment = environment({
   'PROFMERGE': profmerge.full_path(),
   'PROFMERGE_BUILD': meson.project_build_root(),
   'PROFMERGE_TESTDATA': testdata,
   'PROFMERGE_SANITIZED': is_sanitized ? '1' : '',
+  'PROFMERGE_HOST': host,
+  'PROFMERGE_OTHER_LIBC': is_glibc ? '' : '1',
+  'PROFMERGE_CC': ' '.join(cc.cmd_array()),
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',
   'PYTHONDONTWRITEBYTECODE': '1',
 })

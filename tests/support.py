@@ -24,8 +24,14 @@ UNKNOWN = "** External Symbol **"
 ALL = bool(os.environ.get("PROFMERGE_TEST_ALL"))
 EMULATED = bool(os.environ.get("PROFMERGE_EMULATED"))
 SANITIZED = bool(os.environ.get("PROFMERGE_SANITIZED"))
+PLAIN_POSIX = os.environ.get("PROFMERGE_HOST") == "posix"
+# Than that of Python and the compilers.
+OTHER_LIBC = bool(os.environ.get("PROFMERGE_OTHER_LIBC"))
 # The long forms of tests would take hours on these.
 THOROUGH = ALL and not EMULATED and not SANITIZED
+
+shares_libc = pytest.mark.skipif(OTHER_LIBC, reason="the library is built for another C library")
+takes_inputs = pytest.mark.skipif(PLAIN_POSIX, reason="POSIX cannot show an input to be idle")
 
 # The user's own setting would change the version that is written.
 os.environ.pop("PROFMERGE_LLVM", None)
@@ -33,27 +39,20 @@ os.environ.pop("PROFMERGE_LLVM", None)
 
 def call(*command, status=0, env=None, **options):
     """Runs a command and checks its exit status, unless that is None. Output is bytes, with
-    decoded copies in .out and .err."""
+    decoded copies in .out and .err. Skips the test if it needs libelf and the build lacks it."""
     environment = os.environ | (env or {})
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300} | options
     result = subprocess.run([str(word) for word in command], env=environment, **options)
     result.out = (result.stdout or b"").decode(errors="surrogateescape")
     result.err = (result.stderr or b"").decode(errors="surrogateescape")
+    if "built without libelf" in result.err:
+        pytest.skip("needs libelf")
     assert status in (None, result.returncode), f"status {result.returncode}: {result.err}"
     return result
 
 
 def run(*arguments, **options):
     return call(PROFMERGE, *arguments, **options)
-
-
-def run_or_skip(*arguments, **options):
-    """Like `run`, but skips the test if the command needs libelf and the build lacks it."""
-    result = run(*arguments, status=None, **options)
-    if "built without libelf" in result.err:
-        pytest.skip("needs libelf")
-    assert result.returncode == 0, result.err
-    return result
 
 
 def merge(*arguments, **options):
@@ -63,6 +62,9 @@ def merge(*arguments, **options):
 
 def peak_mib(*arguments, **options):
     """The most memory that a merge holds."""
+    if PLAIN_POSIX:
+        said = call(tool("time"), "--format=%M", PROFMERGE, "merge", *arguments, **options).err
+        return int(said.split()[-1]) / 1024
     stats = run("merge", "--stats", *arguments, **options).err
     return float(re.search(r"peak memory +([\d.]+)", stats)[1])
 

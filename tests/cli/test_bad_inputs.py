@@ -165,6 +165,4 @@ def test_a_zstd_window_past_the_limit_is_named():
 
 def test_debug_info_with_an_unended_string_is_refused():
     result = run("show", f"--debug-info={TESTDATA / 'fuzz/binary/unended-string'}", status=1)
-    if "without libelf" in result.err:
-        pytest.skip("needs correlation")
     assert "the last string of .debug_str has no end" in result.err

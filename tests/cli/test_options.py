@@ -5,7 +5,7 @@ import re
 
 import pytest
 import yaml
-from support import MAX, TESTDATA, call, merge, reference, run, run_or_skip, write_text
+from support import MAX, TESTDATA, call, merge, reference, run, write_text
 
 CS = 2**60
 SAMPLES = TESTDATA / "sample/inlined.prof"
@@ -19,9 +19,9 @@ def instr(tmp_path):
     return write_text(tmp_path / "instr", counts, header=":csir")
 
 
-def warned_of(*words, runner=run):
+def warned_of(*words):
     """The option that each line of standard error names first."""
-    lines = runner(*words).err.splitlines()
+    lines = run(*words).err.splitlines()
     return sorted(re.match(r"warning: --?([\w-]+) ", line)[1] for line in lines)
 
 
@@ -201,7 +201,7 @@ def test_a_front_end_profile_has_one_pass(instr, tmp_path):
 def test_debug_info_is_shown_alone(instr):
     words = ["show", "--debug-info", TESTDATA / "clang22-correlate-debug-info/prog"]
     options = ["--detailed-summary", "--function=f", "--chart"]
-    assert warned_of(*words, *options, runner=run_or_skip) == ["chart", "function"]
+    assert warned_of(*words, *options) == ["chart", "function"]
     assert f"{instr} is not read" in run(*words, instr).err
 
 

@@ -6,7 +6,8 @@ import re
 
 import pytest
 from names import named
-from support import PROFMERGE, call, from_text, merge, merged, peak_mib, run, runs, tool
+from support import PLAIN_POSIX, PROFMERGE
+from support import call, from_text, merge, merged, peak_mib, run, runs, tool
 
 RAW = runs("clang22-ir")
 
@@ -86,7 +87,8 @@ def test_stats():
     assert figures["files"] == "3" and figures["bytes"] == str(sum(p.stat().st_size for p in RAW))
     assert (figures["layouts decoded"], figures["layouts reused"]) == ("1", "2")
     assert figures["records"] == str(3 * len(merged(*RAW)))
-    assert float(figures["reading"]) > 0 and float(figures["peak memory"]) > 0
+    assert float(figures["reading"]) > 0
+    assert "peak memory" not in figures if PLAIN_POSIX else float(figures["peak memory"]) > 0
 
 
 def test_malloc_perturb_does_not_fill_the_reserved_heap():

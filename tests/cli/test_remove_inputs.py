@@ -1,6 +1,7 @@
 """What --remove-inputs takes, what it leaves, and what it refuses."""
 
 import errno
+import fcntl
 import gzip
 import os
 import shutil
@@ -8,7 +9,8 @@ import signal
 import subprocess
 
 import pytest
-from support import EMULATED, PROFMERGE, PROGRAMS, TESTDATA, call, merge, merged, run, runs, tool
+from support import EMULATED, PLAIN_POSIX, PROFMERGE, PROGRAMS, TESTDATA
+from support import call, merge, merged, run, runs, takes_inputs, tool
 
 RAW = runs("clang22-ir")
 ROUND = ["merge", "--update", "--remove-inputs", "-o", "out"]
@@ -53,6 +55,7 @@ def kill(when, *inputs):
     assert all(".merging-" in name for name in os.listdir("in")) and len(os.listdir("in")) == 2
 
 
+@takes_inputs
 def test_a_walk_takes_only_binary_profiles(home):
     others = {"stamp.txt": NOTE.encode(), "main.c": b"int x;\n", "core": b"\x7fELF\0",
               "p.proftext": merge("--text", RAW[0]), "log.gz": gzip.compress(b"a:1:2\n")}
@@ -67,6 +70,7 @@ def test_a_walk_takes_only_binary_profiles(home):
     assert holds(*RAW, RAW[0])
 
 
+@takes_inputs
 def test_text_is_taken_where_it_is_named_itself(home):
     (home / "in/p.proftext").write_bytes(merge("--text", RAW[1]))
     (home / "glob.yaml").write_text("inputs: [in/*.proftext]")
@@ -75,6 +79,7 @@ def test_text_is_taken_where_it_is_named_itself(home):
     assert merged("out") == merged(*RAW[:2]) and not (home / "in/p.proftext").exists()
 
 
+@takes_inputs
 @pytest.mark.parametrize("inputs", ["in", "--manifest=glob.yaml"])
 def test_files_behind_a_link_to_a_directory_are_neither_merged_nor_removed(inputs, home):
     (home / "glob.yaml").write_text("inputs: [in/*]")
@@ -86,6 +91,7 @@ def test_files_behind_a_link_to_a_directory_are_neither_merged_nor_removed(input
     assert holds(*RAW) and os.listdir("archive") and os.listdir("in") == ["old"]
 
 
+@takes_inputs
 def test_a_link_to_a_directory_that_is_named_or_walked_anyway(home):
     os.renames("in/a.profraw", "in/sub/a.profraw")
     os.symlink("sub", "in/latest")
@@ -94,6 +100,7 @@ def test_a_link_to_a_directory_that_is_named_or_walked_anyway(home):
     assert holds(*RAW) and not os.listdir("in/sub")
 
 
+@takes_inputs
 def test_an_output_that_exists_needs_update():
     words = ["merge", "--remove-inputs", "in", "-o", "out"]
     assert "--update" in run(*words, status=1).err
@@ -104,6 +111,7 @@ def test_an_output_that_exists_needs_update():
     assert holds(*RAW[1:])
 
 
+@takes_inputs
 @pytest.mark.parametrize("inputs", ["in", "in/", "in/a.profraw", "in other", "--manifest=glob"])
 def test_a_directory_that_has_gone_is_an_error(inputs, home):
     (home / "glob").write_text("inputs: [in/*.profraw]")
@@ -113,6 +121,7 @@ def test_a_directory_that_has_gone_is_an_error(inputs, home):
     run(*ROUND, "--failure-mode=warn", *inputs.split(), status=1)
 
 
+@takes_inputs
 def test_strict_fails_on_a_busy_input():
     with open("in/b.profraw"):
         assert "b.profraw" in run(*ROUND, "--strict", "in", status=1).err.splitlines()[-1]
@@ -121,6 +130,7 @@ def test_strict_fails_on_a_busy_input():
         assert not run(*ROUND, "--strict", "in").err
 
 
+@takes_inputs
 @pytest.mark.parametrize("injection, words", [
     ("fcntl:error=EINVAL", "grants no lease"), ("fcntl:error=EAGAIN", "grants no lease"),
     ("fcntl:error=EACCES", "only its owner"), ("rename:error=EACCES:when=3", "cannot be renamed"),
@@ -130,12 +140,29 @@ def test_a_profile_that_cannot_be_taken_fails_every_mode(injection, words):
     assert result.returncode == 1 and words in result.err and is_as_it_was()
 
 
+@pytest.mark.parametrize("inputs", ["in", "in/a.profraw in/b.profraw"])
+def test_plain_posix_takes_no_profile_in_any_mode(inputs):
+    result = run(*ROUND, "--failure-mode=warn", *inputs.split(), status=int(PLAIN_POSIX))
+    assert ("this build of profmerge cannot tell" in result.err) == PLAIN_POSIX
+    assert is_as_it_was() if PLAIN_POSIX else holds(*RAW)
+
+
+def test_every_host_leaves_a_locked_file_for_the_next_round():
+    with open("in/a.profraw", "r+") as a, open("in/b.profraw") as b:
+        fcntl.lockf(a, fcntl.LOCK_EX)
+        fcntl.lockf(b, fcntl.LOCK_SH)
+        assert "in use" in run(*ROUND, "in").err
+    assert is_as_it_was()
+
+
+@takes_inputs
 def test_a_network_file_system_is_refused():
     nfs = (0x6969).to_bytes(8, "little").hex()
     result = with_fault(f"fstatfs:poke_exit=@arg2={nfs}", *ROUND, "--failure-mode=warn", "in")
     assert result.returncode == 1 and "network file system" in result.err and is_as_it_was()
 
 
+@takes_inputs
 @pytest.mark.parametrize("forks", [[], ["fork"]])
 def test_a_mapping_is_seen_on_overlayfs(forks, home):
     call(tool("clang"), "-fprofile-instr-generate", "-mllvm", "-runtime-counter-relocation",
@@ -160,6 +187,7 @@ def test_a_mapping_is_seen_on_overlayfs(forks, home):
 WHENS = ["taken", "sealed", "committed"]
 
 
+@takes_inputs
 @pytest.mark.parametrize("when", WHENS)
 @pytest.mark.parametrize("inputs", [["in"], ["in/a.profraw", "in/b.profraw"]])
 @pytest.mark.parametrize("change", ["mv home new", "cp -r home new", "cp -a home new",
@@ -175,6 +203,7 @@ def test_a_workspace_that_was_moved_or_copied_after_a_kill(change, inputs, when,
             assert holds(*RAW) and not os.listdir("in") and sorted(os.listdir()) == ["in", "out"]
 
 
+@takes_inputs
 @pytest.mark.parametrize("when", WHENS)
 def test_inputs_that_were_moved_by_themselves(when):
     kill(when, "in")
@@ -183,6 +212,7 @@ def test_inputs_that_were_moved_by_themselves(when):
     assert holds(*RAW) and not os.listdir("moved")
 
 
+@takes_inputs
 @pytest.mark.parametrize("when", WHENS)
 def test_an_output_that_was_moved_with_its_journal(when, home):
     kill(when, "in")
@@ -192,6 +222,7 @@ def test_an_output_that_was_moved_with_its_journal(when, home):
     assert sorted(os.listdir("in")) == ([] if when == "committed" else ["a.profraw", "b.profraw"])
 
 
+@takes_inputs
 @pytest.mark.parametrize("when", WHENS)
 def test_another_output_leaves_what_a_killed_round_has_taken(when):
     kill(when, "in")
@@ -201,6 +232,7 @@ def test_another_output_leaves_what_a_killed_round_has_taken(when):
     assert holds(*RAW) and not merged("other")
 
 
+@takes_inputs
 def test_an_output_that_has_changed_since_its_round_is_not_guessed_at():
     kill("committed", "in")
     os.rename("out", "rotated")
@@ -211,6 +243,7 @@ def test_an_output_that_has_changed_since_its_round_is_not_guessed_at():
     assert holds(*RAW) and not os.listdir("in")
 
 
+@takes_inputs
 def test_a_round_that_never_committed_needs_no_output_to_tell():
     kill("sealed", "in")
     os.unlink("out")
@@ -218,6 +251,7 @@ def test_a_round_that_never_committed_needs_no_output_to_tell():
     assert holds(*RAW[1:])
 
 
+@takes_inputs
 @pytest.mark.parametrize("inputs", ["in", "in/a.profraw in/b.profraw", "in/*.profraw"])
 def test_a_fixed_name_that_is_written_again_during_killed_rounds(inputs):
     kill("taken", "in")
@@ -230,6 +264,7 @@ def test_a_fixed_name_that_is_written_again_during_killed_rounds(inputs):
     assert holds(*RAW, *RAW[:1] * 3) and not os.listdir("in")
 
 
+@takes_inputs
 def test_a_file_that_was_emptied_as_it_was_taken_does_not_stay():
     kill("taken", "in")
     open(f"in/{min(os.listdir('in'))}", "w").close()
@@ -238,6 +273,7 @@ def test_a_file_that_was_emptied_as_it_was_taken_does_not_stay():
     assert holds(*RAW) and not os.listdir("in")
 
 
+@takes_inputs
 def test_the_output_of_a_round_under_way_is_no_input():
     os.mkfifo("slow")
     shutil.copyfile("out", "in/other")
@@ -248,6 +284,7 @@ def test_the_output_of_a_round_under_way_is_no_input():
     assert holds(*RAW) and holds(*RAW[:2], output="in/other")
 
 
+@takes_inputs
 @pytest.mark.skipif(os.geteuid() != 0, reason="needs two users")
 @pytest.mark.parametrize("when", WHENS)
 def test_another_user_takes_over_after_a_kill(when, home):
@@ -276,6 +313,7 @@ def leave_as_version_1(when, home):
         os.utime("out", ns=(written, written))
 
 
+@takes_inputs
 @pytest.mark.parametrize("when", WHENS)
 @pytest.mark.parametrize("is_moved", [False, True])
 def test_a_journal_of_version_1(is_moved, when, home):
@@ -287,12 +325,24 @@ def test_a_journal_of_version_1(is_moved, when, home):
     assert not os.listdir("in") and sorted(os.listdir()) == ["in", "out"]
 
 
+@pytest.mark.parametrize("when", WHENS)
+def test_every_host_finishes_a_killed_round(when, home):
+    leave_as_version_1(when, home)
+    run("merge", "--update", "in", "-o", "out")
+    assert merged("out") == merged(*RAW) and sorted(os.listdir()) == ["in", "out"]
+    # POSIX has no rename that would spare a newer file of the old name.
+    tag = ".unmerged-1" if PLAIN_POSIX else ""
+    given_back = [] if when == "committed" else [f"a{tag}.profraw", f"b{tag}.profraw"]
+    assert sorted(os.listdir("in")) == given_back
+
+
 def test_a_journal_of_version_1_whose_output_is_a_later_copy(home):
     leave_as_version_1("committed", home)
     os.utime("out", (2**31 - 1, 2**31 - 1))
     assert "may or may not hold" in run(*ROUND, "in", status=1).err
 
 
+@takes_inputs
 def test_an_attribute_of_version_1():
     try:
         os.setxattr("out", "user.profmerge.receipts", (VERSION_1 / "receipts").read_bytes())

@@ -11,7 +11,7 @@ import subprocess
 import time
 
 import pytest
-from support import FAULTS, PROFMERGE, call, merge, merged, run, runs, tool
+from support import FAULTS, PROFMERGE, call, merge, merged, run, runs, takes_inputs, tool
 
 RAW = runs("clang22-ir")
 BOTH = ["--update", "--remove-inputs"]
@@ -72,6 +72,21 @@ def test_2000_inputs_through_xargs_give_the_bytes_of_one_merge(tmp_path, output)
     assert sorted(os.listdir(tmp_path)) == ["in", "out.profdata"]
 
 
+def test_an_update_holds_its_lock_even_if_that_is_named_as_an_input(tmp_path):
+    lock, slow = ".profmerge-lock-8bb391102a99f3c9", tmp_path / "slow"
+    os.mkfifo(slow)
+    update = [PROFMERGE, "merge", "--update", "-j1", "-o", "out"]
+    with subprocess.Popen([*update, lock, slow], cwd=tmp_path) as first, open(slow, "wb") as feed:
+        assert (tmp_path / lock).exists()
+        second = subprocess.Popen([*update, RAW[1]], cwd=tmp_path)
+        with pytest.raises(subprocess.TimeoutExpired):
+            second.wait(0.3)
+        feed.write(RAW[0].read_bytes())
+    assert first.returncode == second.wait() == 0
+    assert (tmp_path / "out").read_bytes() == merge(*RAW[:2])
+
+
+@takes_inputs
 def test_only_merged_inputs_are_removed(inputs, output):
     shutil.copyfile(FAULTS / "halfbad.profraw", inputs / "bad.profraw")
     (inputs / "empty").touch()
@@ -86,6 +101,7 @@ def test_only_merged_inputs_are_removed(inputs, output):
     assert sorted(os.listdir(output.parent)) == ["in", "out.profdata"]
 
 
+@takes_inputs
 def test_files_that_hold_only_comments_are_no_profiles_to_remove(inputs, output):
     others = {"README.md": "# Profiles\n", "config.h": "#pragma once\n\n", ".keep": "\ufeff\r\n"}
     for name, text in others.items():
@@ -94,6 +110,7 @@ def test_files_that_hold_only_comments_are_no_profiles_to_remove(inputs, output)
     assert set(os.listdir(inputs)) == set(others) and output.read_bytes() == merge(*RAW)
 
 
+@takes_inputs
 def test_a_manifest_may_miss_only_what_it_has_removed(inputs, output, tmp_path):
     need_attributes(inputs)
     manifest = tmp_path / "mix.yaml"
@@ -106,12 +123,14 @@ def test_a_manifest_may_miss_only_what_it_has_removed(inputs, output, tmp_path):
     assert output.read_bytes() == merge(RAW[0]) and len(os.listdir(inputs)) == 2
 
 
+@takes_inputs
 def test_an_output_that_is_an_input_is_not_removed(inputs, output):
     merge(RAW[0], "-o", output)
     merge("--remove-inputs", output, inputs, "-o", output)
     assert output.read_bytes() == merge(RAW[0], *RAW)
 
 
+@takes_inputs
 def test_every_name_of_a_file_goes_but_not_what_a_link_leads_out_to(inputs, output, tmp_path):
     outside = shutil.copyfile(RAW[0], tmp_path / "outside")
     os.symlink(outside, inputs / "out-link")
@@ -123,6 +142,7 @@ def test_every_name_of_a_file_goes_but_not_what_a_link_leads_out_to(inputs, outp
     assert not os.listdir(inputs) and outside.exists()
 
 
+@takes_inputs
 @pytest.mark.parametrize("how", ["reading", "writing", "mapped"])
 def test_a_file_in_use_is_left_for_the_next_round(how, inputs, output, tmp_path):
     held = open(inputs / "0000.profraw", "rb" if how == "reading" else "r+b")
@@ -147,6 +167,7 @@ def need_attributes(path):
         pytest.skip("needs extended attributes")
 
 
+@takes_inputs
 def test_only_the_command_that_removed_a_path_may_miss_it(inputs, output):
     need_attributes(inputs)
     paths = sorted(inputs.iterdir())
@@ -175,6 +196,7 @@ def command_for(style, folder, names, output):
 STYLES = ["directory", "glob", "names", "manifest of names", "manifest with a glob"]
 
 
+@takes_inputs
 @pytest.mark.parametrize("style", STYLES)
 def test_a_kill_before_each_change_on_disk(style, tmp_path):
     if style not in STYLES[:2]:
@@ -201,6 +223,7 @@ def test_a_kill_before_each_change_on_disk(style, tmp_path):
     assert kills > 15
 
 
+@takes_inputs
 def test_100_rounds_killed_at_random_moments(tmp_path, output):
     chance, sources, folder = random.Random(1), fill(tmp_path / "in", 20), tmp_path / "in"
     start = time.monotonic()
@@ -219,6 +242,7 @@ def test_100_rounds_killed_at_random_moments(tmp_path, output):
     assert output.read_bytes() == merge(*sources)
 
 
+@takes_inputs
 @pytest.mark.parametrize("pattern", ["%p.profraw", "pool-%2m.profraw"])
 def test_a_loop_beside_a_running_test_suite(pattern, tmp_path, output):
     (tmp_path / "p.c").write_text("int main(void) { return 0; }\n")

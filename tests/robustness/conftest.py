@@ -48,4 +48,6 @@ class Faulty:
 
 @pytest.fixture
 def faulty():
-    return Faulty() if FAULTY.exists() else pytest.skip("needs glibc, and no ThreadSanitizer")
+    if not FAULTY.exists():
+        pytest.skip("needs glibc or a static program, and no ThreadSanitizer")
+    return Faulty()

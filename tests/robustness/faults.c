@@ -6,6 +6,7 @@
 //
 // `malloc` stands for every allocation, also within libraries, and `tmpfile` for the opening of a
 // nameless file. The first fault is announced on standard error.
+#define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -16,6 +17,16 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+// These two faults are named after glibc's symbols.
+#ifndef __GLIBC__
+#undef open64
+#undef pread64
+#define __real_open64 __real_open
+#define __wrap_open64 __wrap_open
+#define __real_pread64 __real_pread
+#define __wrap_pread64 __wrap_pread
+#endif
 
 // Keep tests/robustness/meson.build's list of wrapped symbols in step.
 #define WRAPPED(X)                                                                     \
@@ -129,18 +140,26 @@ int __wrap_regcomp(regex_t *regex, const char *pattern, int flags) {
     return status;
 }
 
-// Defining these replaces them for the libraries too, which wrapping would not.
-#ifdef UNDER_ADDRESS_SANITIZER
+// Defining these replaces them for shared libraries too, which wrapping would not.
+#ifndef __GLIBC__
+#define OURS(name) __wrap_##name
+#define NEXT(name) __real_##name
+#elif defined UNDER_ADDRESS_SANITIZER
+#define OURS(name) name
 #define NEXT(name) __interceptor_##name
 #else
+#define OURS(name) name
 #define NEXT(name) __libc_##name
 #endif
 
 #define REPLACE(name, parameters, arguments)                         \
     void *NEXT(name) parameters;                                     \
-    EARLY void *name parameters {                                    \
+    void *OURS(name) parameters;                                     \
+    EARLY void *OURS(name) parameters {                              \
         return strikes(&malloc_fault) ? NULL : NEXT(name) arguments; \
     }
+// NOLINTBEGIN(readability-redundant-declaration)
 REPLACE(malloc, (size_t size), (size))
 REPLACE(calloc, (size_t nmemb, size_t size), (nmemb, size))
 REPLACE(realloc, (void *ptr, size_t size), (ptr, size))
+// NOLINTEND(readability-redundant-declaration)

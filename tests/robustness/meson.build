@@ -16,15 +16,17 @@ foreach name, arguments : {
   test(name, damage, args: arguments, suite: 'damage', env: test_environment, timeout: 900)
 endforeach
 
-# It needs the names under which glibc keeps its allocator.
 faulty = []
-if cc.has_function('__libc_malloc') and get_option('b_sanitize') != 'thread'
-  wrapped = []
-  foreach call : ['close', 'fsync', 'linkat', 'open64', 'pread64', 'pthread_create', 'regcomp',
-                  'rename', 'write']
-    wrapped += '-Wl,--wrap=' + call
+if get_option('b_sanitize') != 'thread' and (is_glibc or is_static)
+  calls = ['close', 'fsync', 'linkat', 'pthread_create', 'regcomp', 'rename', 'write']
+  # Another C library has no second name for its allocator, but a static link can wrap even the
+  # library's own calls of it.
+  calls += is_glibc ? ['open64', 'pread64'] : ['open', 'pread', 'malloc', 'calloc', 'realloc']
+  link_args = is_glibc ? [] : ['-static']
+  foreach call : calls
+    link_args += '-Wl,--wrap=' + call
   endforeach
   faulty = executable('profmerge-faulty', 'faults.c', objects: profmerge.extract_objects('main.c'),
-                      dependencies: commands, link_args: wrapped,
+                      dependencies: commands, link_args: link_args,
                       c_args: is_sanitized ? '-DUNDER_ADDRESS_SANITIZER' : [])
 endif

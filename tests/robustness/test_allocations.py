@@ -7,7 +7,7 @@ import os
 import shutil
 
 import pytest
-from support import ALL, EMULATED, FAULTS, SANITIZED, TESTDATA, flags, run, run_or_skip, runs
+from support import ALL, EMULATED, FAULTS, SANITIZED, TESTDATA, flags, run, runs, takes_inputs
 
 CORPUS = TESTDATA / "fuzz"
 OLD = CORPUS / "indexed/good-13"
@@ -91,7 +91,7 @@ def struck_runs(faulty, words, folder, lasting, prepare=lambda: None):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_result_is_right_or_the_old_one_stays(name, lasting, folder, faulty):
     out, files = folder / "out", sorted(os.listdir(folder))
-    run_or_skip(*COMMANDS[name], cwd=folder)
+    run(*COMMANDS[name], cwd=folder)
     expected, old, failures = out.read_bytes(), OLD.read_bytes(), 0
     assert expected != old
     for result, context in struck_runs(faulty, COMMANDS[name], folder, lasting,
@@ -121,6 +121,7 @@ def test_what_is_printed_is_right_or_the_status_says_so(words, trouble, lasting,
             assert result.returncode == trouble and "memory" in result.err, context
 
 
+@takes_inputs
 def test_a_repeat_of_a_failed_update_counts_each_run_once(lasting, folder, faulty):
     words = [*MERGE, "-j1", "--update", "--remove-inputs", "--report=report.json", "runs"]
     run("merge", "--update", "runs", "-o", "out", cwd=folder)

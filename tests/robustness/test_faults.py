@@ -12,11 +12,19 @@ import subprocess
 import pytest
 import rawfile as raw
 from shortages import CAN_CAP_MEMORY, limited, memory_cap
-from support import PROFMERGE, call, merge, merged, run, tool, write_text
+from support import OTHER_LIBC, PLAIN_POSIX, PROFMERGE, call, merge, merged, run, tool, write_text
 
 WORDS = ["merge", "-j2", "a", "b", "-o", "out"]
 NO_NAMELESS_FILES = {"tmpfile": f"1+:{errno.EOPNOTSUPP}"}
-FILE_SYSTEMS = pytest.mark.parametrize("system", [{}, NO_NAMELESS_FILES], ids=["tmpfile", "plain"])
+# Where musl words an error differently.
+OTHER_WORDS = {errno.EDQUOT: "Quota exceeded", errno.EIO: "I/O error",
+               errno.EMFILE: "No file descriptors available"} if OTHER_LIBC else {}
+SYSTEMS = {"plain": {}} if PLAIN_POSIX else {"tmpfile": {}, "plain": NO_NAMELESS_FILES}
+FILE_SYSTEMS = pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
+
+
+def has_nameless_files(system):
+    return not PLAIN_POSIX and not system
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +73,7 @@ def test_a_signal_at_each_step_of_the_write(number, system, scene, faulty):
             kills += 1
             assert process.returncode == -number
             assert scene.out.read_bytes() == scene.old
-            assert system or step == "rename" or not scene.extra_files()
+            assert not has_nameless_files(system) or step == "rename" or not scene.extra_files()
         scene.reset()
     assert kills >= 6
     # Whatever was left behind is no input.
@@ -87,12 +95,12 @@ def test_each_call_fails_in_turn(step, number, system, scene, faulty):
         scene.reset()
         result = faulty.run(words, scene.folder, **{step: f"{nth}:{number}"}, **system)
         if result.returncode:
-            scene.assert_failed(result, os.strerror(number))
+            scene.assert_failed(result, OTHER_WORDS.get(number, os.strerror(number)))
         else:
             assert scene.out.read_bytes() == scene.new and not scene.extra_files()
             if result.strikes == len(system):
                 break
-    assert nth > 1 or (system and step == "linkat"), "the call is never made"
+    assert nth > 1 or (step == "linkat" and not has_nameless_files(system)), "it is never called"
 
 
 @pytest.mark.parametrize("step", ["write", "pread64"])

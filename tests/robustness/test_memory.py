@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from shortages import CAN_CAP_MEMORY, memory_cap
-from support import PROFMERGE, call, merge, merged, peak_mib, run, runs, tool
+from support import PLAIN_POSIX, PROFMERGE, call, merge, merged, peak_mib, run, runs, tool
 
 needs_true_memory = pytest.mark.skipif(not CAN_CAP_MEMORY, reason="memory is not the program's own")
 PROGRAMS = 300
@@ -110,4 +110,4 @@ def test_the_default_threads_honour_cgroups(membership, groups, is_limited, unre
         pytest.skip("cannot mount")
     stats = call(*shell, f'{prepare} && exec "$0" merge --stats "$1" -o out', PROFMERGE, unrelated,
                  cwd=tmp_path).err
-    assert (re.search(r"threads +(\d+)", stats)[1] == "1") == is_limited
+    assert (re.search(r"threads +(\d+)", stats)[1] == "1") == (is_limited and not PLAIN_POSIX)

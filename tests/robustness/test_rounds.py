@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import EMULATED, ROOT, THOROUGH, call, tool
+from support import EMULATED, ROOT, THOROUGH, call, takes_inputs, tool
 
 SECONDS = os.environ.get("PROFMERGE_ROUNDS_SECONDS")
 MOUNTS = {
@@ -16,6 +16,7 @@ MOUNTS = {
 }
 
 
+@takes_inputs
 @pytest.mark.skipif(EMULATED, reason="the emulator's own system calls would be counted")
 @pytest.mark.parametrize("system", MOUNTS)
 def test_every_run_is_counted_exactly_once(system, tmp_path):

@@ -30,7 +30,7 @@ def measured(*arguments, cwd):
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     print(f"\n{os.environ['PYTEST_CURRENT_TEST']}: {after.ru_utime - before.ru_utime:.3f} s user, "
           f"{after.ru_stime - before.ru_stime:.3f} s system,",
-          re.search(r"peak memory +(.*)", stats)[1])
+          *re.findall(r"peak memory +(.*)", stats))
     return cwd / "out"
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 import rawfile as raw
-from support import ALL, flags, merge, merged, run, run_or_skip, runs, write_text
+from support import ALL, flags, merge, merged, run, runs, write_text
 from workloads import Mix, save, workload
 
 THREADS = (2, 3, 8, 64) if ALL else (3, 8)
@@ -78,5 +78,5 @@ def test_more_layouts_than_the_cache_keeps(tmp_path):
 
 def test_correlated_profiles_share_their_binary():
     case = "clang22-correlate-binary-mcdc"
-    run_or_skip("merge", *flags(case), *runs(case))
+    run("merge", *flags(case), *runs(case))
     assert_threads_do_not_show(*flags(case), *runs(case) * 8)

@@ -8,6 +8,7 @@ import pytest
 from support import ALL, ROOT, call, runs
 
 EXAMPLES = ROOT / "docs/examples"
+CC = os.environ.get("PROFMERGE_CC", "cc").split()
 
 only_with_all = pytest.mark.skipif(not ALL, reason="runs under ./dev test --all")
 
@@ -30,7 +31,7 @@ class Prefix:
     def compile(self, source, program, is_static=False):
         static = ["--static"] if is_static else []
         flags = self.pkg_config("--cflags", "--libs", *static)
-        call("cc", "-Wall", "-Werror", *static, source, "-o", program, *flags)
+        call(*CC, "-Wall", "-Werror", *static, source, "-o", program, *flags)
         return program
 
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from installed import EXAMPLES
-from support import call, merged, tool
+from support import call, merged, shares_libc, tool
 
 
 @pytest.fixture
@@ -38,6 +38,7 @@ def test_the_coverage_report_adds_up_the_runs(run_example, tmp_path):
     assert (tmp_path / "html/index.html").exists()
 
 
+@shares_libc
 def test_a_program_merges_its_own_counters(run_example, tmp_path):
     result = run_example("in-process/run.sh")
     # Working out the nth number takes 2 F(n + 1) - 1 calls.

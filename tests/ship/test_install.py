@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-from installed import check_merges, copy_client, visible_symbols
-from support import call, tool
+from installed import CC, check_merges, copy_client, visible_symbols
+from support import call, shares_libc, tool
 
 
 def test_the_program_merges(prefix):
@@ -41,8 +41,8 @@ def test_the_library_cannot_print_exit_or_read_the_environment(prefix):
     assert not used & {"stdout", "stderr", "printf", "puts", "exit", "_exit", "getenv", "signal"}
 
 
-@pytest.mark.parametrize("compiler, language", [("gcc", "c99"), ("g++", "c++11")])
-def test_the_header_stands_alone(prefix, tmp_path, compiler, language):
+@pytest.mark.parametrize("language", ["c99", pytest.param("c++11", marks=shares_libc)])
+def test_the_header_stands_alone(prefix, tmp_path, language):
     source = tmp_path / "version.c"
     source.write_text(
         "#include <profmerge.h>\n#include <stdio.h>\n"
@@ -50,6 +50,7 @@ def test_the_header_stands_alone(prefix, tmp_path, compiler, language):
     )
     strict = [f"-std={language}", "-pedantic", "-Wall", "-Wextra", "-Werror"]
     flags = prefix.pkg_config("--cflags", "--libs")
-    call(tool(compiler), *strict, source, "-o", tmp_path / "version", *flags)
+    compiler = CC if language == "c99" else [tool("g++")]
+    call(*compiler, *strict, source, "-o", tmp_path / "version", *flags)
     printed = call(tmp_path / "version", env=prefix.env).out
     assert printed.split() == prefix.pkg_config("--modversion")

@@ -6,7 +6,9 @@ from ctypes import CDLL, POINTER, Structure, byref, c_char_p, c_size_t, c_uint32
 from ctypes import create_string_buffer, sizeof, string_at
 
 import pytest
-from support import FAULTS, TESTDATA, merge, runs
+from support import FAULTS, TESTDATA, merge, runs, shares_libc
+
+pytestmark = shares_libc
 
 
 class Options(Structure):
