@@ -23,6 +23,8 @@ bool update_begin(struct update *update, struct input_list *list, struct pool *p
     *earlier = (struct recovery){update->lock.target, .pool = pool};
     if (!recovery_begin(earlier, list, error))
         return false;
+    expansion->given_back = earlier->given_back.items;
+    expansion->given_back_count = earlier->given_back.count;
     // A copy of the workspace may have lost the output's finished commands, but not the journal's.
     uint64_t command = update->command.of_command;
     expansion->excuses_missing =
@@ -95,12 +97,12 @@ bool update_seal(struct update *update, const struct input_list *list, struct ou
 bool update_end(struct update *update, struct error *error) {
     struct recovery own = {update->round.target, .pool = update->round.pool};
     bool ok = !own.target || (recovery_begin(&own, NULL, error) && recovery_end(&own, NULL, error));
-    journal_free(&own.journal);
+    recovery_free(&own);
     output_lock_release(&update->lock);
     return ok;
 }
 
 void update_free(struct update *update) {
-    journal_free(&update->earlier.journal);
+    recovery_free(&update->earlier);
     round_free(&update->round);
 }

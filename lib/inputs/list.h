@@ -52,6 +52,10 @@ struct expansion {
     // Follow no link to a directory, number the files, list the further names that a walk finds for
     // one with weight 0, and add the spares of named files.
     bool is_for_a_round;
+    // What a killed round had taken, among NULLs. A shell's glob may have missed such a file while
+    // it had its mark, so one that is no input is reported as left.
+    char *const *given_back;
+    size_t given_back_count;
     bool expects_emptied; // a directory without inputs is no empty input
     // In a directory that exists, a named path that does not is skipped, and a glob may match
     // nothing.

@@ -90,3 +90,7 @@ char *path_of_spare(const char *path, unsigned number) {
     struct str old = find_tag(path, is_spare, NULL);
     return replace_tag(path, old.size ? old : place_for_tag(path), tag);
 }
+
+char *path_without_spare(const char *path) {
+    return replace_tag(path, find_tag(path, is_spare, NULL), "");
+}

@@ -26,3 +26,4 @@ char *path_without_mark(const char *path, const struct mark *mark);
 bool path_is_spare(const char *path);
 // Spares are numbered from 1. Those of a spare are those of its original.
 char *path_of_spare(const char *path, unsigned number);
+char *path_without_spare(const char *path);

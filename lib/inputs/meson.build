@@ -5,6 +5,7 @@ core_sources += files(
   'manifest.c',
   'marks.c',
   'shares.c',
+  'spares.c',
   'walk.c',
 )
 

@@ -2,6 +2,7 @@
 #include "base/strset.h"
 #include "inputs/list.h"
 #include "inputs/marks.h"
+#include "inputs/spares.h"
 #include "io/companions.h"
 #include "io/paths.h"
 #include "os/os.h"
@@ -13,6 +14,7 @@ enum { PATHS_PER_TASK = 256, ASSUMED_STREAM_SIZE = 4 << 20 };
 struct sighting {
     struct os_file_id identity;
     enum os_file_kind kind;
+    bool has_other_names;
     int failure; // an errno value
 };
 
@@ -51,7 +53,8 @@ static struct sighting look_at_path(struct input *input, bool notes_link) {
         return (struct sighting){.failure = errno};
     input->is_regular_file = info.kind == OS_REGULAR_FILE && !is_standard_input;
     input->size = info.kind == OS_REGULAR_FILE ? info.size : ASSUMED_STREAM_SIZE;
-    return (struct sighting){info.id, .kind = is_standard_input ? OS_PIPE : info.kind};
+    return (struct sighting){info.id, .kind = is_standard_input ? OS_PIPE : info.kind,
+                             .has_other_names = info.has_other_names};
 }
 
 static bool look_at_paths(void *argument, size_t task, struct error *error) {
@@ -149,6 +152,19 @@ static bool add_file(struct walker *walker, struct input input, const struct sig
     return vec_push(&walker->found, input) || fail_memory(error);
 }
 
+// Once the output is replaced, a hard link to it is a profile of its own, with the same runs.
+static bool check_name_of_output(const struct walker *walker, const struct input *input,
+                                 const struct sighting *sighting, struct error *error) {
+    char real[OS_PATH_SIZE], output[OS_PATH_SIZE];
+    return !walker->expansion->is_for_a_round || !sighting->has_other_names ||
+           !os_real_path(input->path, real) || !os_real_path(walker->expansion->output, output) ||
+           strcmp(real, output) == 0 ||
+           fail(error, ERROR_USAGE,
+                "%s: it is a hard link to the output, whose runs the next round would count again: "
+                "take it out of the inputs",
+                input->path);
+}
+
 static bool walk(struct walker *walker, const struct input *input, const struct sighting *sighting,
                  struct error *error) {
     // A dangling link, or a file that has just gone, is no input.
@@ -163,8 +179,10 @@ static bool walk(struct walker *walker, const struct input *input, const struct 
         return false;
     if (is_among(&walker->output, sighting)) {
         walker->output_in_walk = input->path;
-    } else if (sighting->kind == OS_REGULAR_FILE && !is_among(&walker->own_files, sighting) &&
-               (is_new || walker->expansion->is_for_a_round)) {
+        return check_name_of_output(walker, input, sighting, error);
+    }
+    if (sighting->kind == OS_REGULAR_FILE && !is_among(&walker->own_files, sighting) &&
+        (is_new || walker->expansion->is_for_a_round)) {
         struct input found = *input;
         found.weight = is_new ? input->weight : 0;
         return add_file(walker, found, sighting, error);
@@ -186,10 +204,14 @@ static bool walk(struct walker *walker, const struct input *input, const struct 
 
 static bool add_unreachable(struct walker *walker, struct input input, int failure,
                             struct error *error) {
+    // As where xargs hands out names that its first command has settled.
+    bool was_taken =
+        failure == ENOENT && walker->expansion->is_for_a_round && path_has_mark(input.path, NULL);
     bool is_excused =
         failure == ENOENT && walker->expansion->excuses_missing && path_has_directory(input.path);
-    input.status = is_excused ? INPUT_SKIPPED : INPUT_BAD;
-    input.reason = is_excused ? "an earlier run of this command has merged and removed it"
+    input.status = is_excused || was_taken ? INPUT_SKIPPED : INPUT_BAD;
+    input.reason = was_taken    ? "a round had taken it, and has ended"
+                   : is_excused ? "an earlier run of this command has merged and removed it"
                    : path_is_stray_pattern(input.path, failure)
                        ? NO_SUCH_PATTERN
                        : arena_copy(&walker->list->paths, str_from(os_error_text(failure)));
@@ -244,43 +266,63 @@ static bool add_named(struct walker *walker, const struct input *input,
                     input->path);
     bool is_output = is_among(&walker->output, sighting);
     walker->expansion->names_output |= is_output;
+    if (is_output && !check_name_of_output(walker, input, sighting, error))
+        return false;
     return (is_output && walker->expansion->updates_output) ||
            add_file(walker, *input, sighting, error);
 }
 
 // What was given back beside a newer file of its name is still meant by that name.
-static bool add_spares(struct walker *walker, const struct input *named, struct error *error) {
-    for (unsigned number = 1;; number++) {
-        char *path = path_of_spare(named->path, number);
-        if (!path)
-            return fail_memory(error);
-        struct input spare = {path, .weight = named->weight, .share = named->share,
-                              .was_named = true};
-        struct sighting sighting = look_at_path(&spare, true);
-        bool is_listed =
-            is_among(&walker->files, &sighting) || is_among(&walker->output, &sighting);
-        spare.path = sighting.failure ? NULL : arena_copy(&walker->list->paths, str_from(path));
-        free(path);
-        if (sighting.failure)
-            return true;
+static bool add_spares(struct walker *walker, struct spares *spares, const struct input *named,
+                       struct error *error) {
+    uint32_t original;
+    if (!spares_find(spares, named->path, &original, error))
+        return false;
+    for (size_t i = 0; original != NO_SPARES && i < spares->all.count; i++) {
+        if (spares->all.items[i].original != original)
+            continue;
+        struct input spare = {arena_copy(&walker->list->paths, str_from(spares->all.items[i].path)),
+                              .weight = named->weight, .share = named->share,
+                              .was_named = named->was_named};
         if (!spare.path)
             return fail_memory(error);
-        if (sighting.kind == OS_REGULAR_FILE && !is_listed &&
-            !add_file(walker, spare, &sighting, error))
+        struct sighting sighting = look_at_path(&spare, true);
+        if (sighting.kind == OS_REGULAR_FILE && !is_among(&walker->files, &sighting) &&
+            !is_among(&walker->output, &sighting) && !add_file(walker, spare, &sighting, error))
             return false;
     }
+    return true;
 }
 
 // Only once all inputs are found is it known which spares are among them.
 static bool add_all_spares(struct walker *walker, struct error *error) {
+    struct spares spares = {0};
     input_vec found = walker->found;
     walker->found = (input_vec){0};
     bool ok = vec_reserve(&walker->found, found.count) || fail_memory(error);
     VEC_FOR (input, &found)
         ok = ok && (vec_push(&walker->found, *input) || fail_memory(error)) &&
-             (!input->was_named || input->is_directory || add_spares(walker, input, error));
+             (!(input->was_named || input->was_matched) || input->is_directory ||
+              add_spares(walker, &spares, input, error));
     vec_free(&found);
+    spares_free(&spares);
     return ok;
+}
+
+static bool add_given_back(struct walker *walker, struct error *error) {
+    for (size_t i = 0; i < walker->expansion->given_back_count; i++) {
+        struct input left = {walker->expansion->given_back[i], .weight = 1,
+                             .status = INPUT_DEFERRED,
+                             .reason = "a killed round had taken it, and it is none of these "
+                                       "inputs: it is back now, so run the command again"};
+        if (!left.path)
+            continue;
+        struct sighting sighting = look_at_path(&left, false);
+        if (!sighting.failure && !is_among(&walker->files, &sighting) &&
+            !vec_push(&walker->found, left))
+            return fail_memory(error);
+    }
+    return true;
 }
 
 // `path` may be NULL, or name nothing.
@@ -306,7 +348,8 @@ static bool expand(struct walker *walker, struct error *error) {
         strset_free(&walker->walked);
     }
     free(sightings);
-    ok = ok && (!expansion->is_for_a_round || add_all_spares(walker, error));
+    ok = ok && (!expansion->is_for_a_round ||
+                (add_all_spares(walker, error) && add_given_back(walker, error)));
     if (ok && walker->output_in_walk && !expansion->names_output && !expansion->updates_output)
         return fail(error, ERROR_USAGE,
                     "%s: the output is in a directory of inputs, where merging it could count runs "

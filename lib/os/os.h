@@ -73,6 +73,7 @@ struct os_file_info {
     struct os_file_id id;
     enum os_file_kind kind;
     uint64_t size;
+    bool has_other_names; // hard links
     struct timespec modified;
     uint32_t owner, group, permissions; // only lib/os knows their meaning
 };
@@ -158,9 +159,9 @@ bool os_set_attribute(int fd, const char *name, const void *from, size_t size);
 // Opens a file to be locked by any user, and creates it if need be. No other thread may be creating
 // files.
 int os_open_lock(const char *path);
-// Waits for the lock. It lasts until the process ends or closes the file, which on some hosts means
-// any of its descriptors of that file.
-bool os_lock(int fd);
+// Unless it `waits`, a lock that is held gives EWOULDBLOCK. It lasts until the process ends or
+// closes the file, which on some hosts means any of its descriptors of that file.
+bool os_lock(int fd, bool waits);
 
 // Whether others use a file
 
@@ -187,18 +188,27 @@ struct os_use_probe {
 enum os_file_use os_file_use(struct os_use_probe *probe, int fd, const char *path,
                              const struct os_file_info *info);
 
+struct os_guarded_process {
+    uint32_t user;
+    double started; // in seconds since 1970
+};
+
 // A visitor that fails sets errno.
 struct os_mapping_visitor {
     // A file that is mapped for sharing. Either of its id and its name may be what matches.
     bool (*file)(void *argument, struct os_file_id id, const char *name);
     // The user of a process that could not be looked into.
     bool (*hidden_user)(void *argument, uint32_t user);
+    // A process that hides its memory even from its own user, as ssh-agent does.
+    bool (*guarded)(void *argument, struct os_guarded_process process);
     void *argument;
 };
 
 // Visits what all processes have mapped, at least once. Gives EAGAIN if they come and go too fast.
 bool os_scan_mappings(const struct os_mapping_visitor *visitor);
 bool os_user_may_write(uint32_t user, const struct os_file_info *file);
+// When a file was created, in seconds since 1970.
+bool os_birth_time(const char *path, double *seconds);
 
 // Threads
 

@@ -55,8 +55,24 @@ static bool note_hidden_user(void *argument, uint32_t user) {
     return vec_push(&mappings->hidden_users, user) || lacks_memory();
 }
 
+static bool note_guarded(void *argument, struct os_guarded_process process) {
+    struct mappings *mappings = argument;
+    return vec_push(&mappings->guarded, process) || lacks_memory();
+}
+
+// Such processes are too common to stop every round. But a program maps its profile as it starts,
+// and writes to it from then on.
+static bool is_suspect(const struct os_guarded_process *process, const char *path,
+                       const struct os_file_info *info) {
+    enum { SECONDS_TO_START = 2 };
+    double born, modified = (double)info->modified.tv_sec + 1;
+    return os_user_may_write(process->user, info) && process->started <= modified &&
+           process->started >= (os_birth_time(path, &born) ? born : modified) - SECONDS_TO_START;
+}
+
 bool mappings_scan(struct mappings *mappings, struct error *error) {
-    if (os_scan_mappings(&(struct os_mapping_visitor){note_file, note_hidden_user, mappings}))
+    if (os_scan_mappings(
+            &(struct os_mapping_visitor){note_file, note_hidden_user, note_guarded, mappings}))
         return true;
     if (errno == ENOTSUP)
         return fail(error, ERROR_FILE,
@@ -78,6 +94,9 @@ enum idleness mappings_judge(const struct mappings *mappings, const char *path,
     if (strset_find(&mappings->keys, str_from(name), NULL) ||
         strset_find(&mappings->keys, key_of(&info.id), NULL))
         return IN_USE;
+    VEC_FOR (process, &mappings->guarded)
+        if (is_suspect(process, path, &info))
+            return IN_USE;
     VEC_FOR (user, &mappings->hidden_users)
         if (os_user_may_write(*user, &info))
             return unknown(error, "another user's program may have it mapped, which its file "
@@ -88,4 +107,5 @@ enum idleness mappings_judge(const struct mappings *mappings, const char *path,
 void mappings_free(struct mappings *mappings) {
     strset_free(&mappings->keys);
     vec_free(&mappings->hidden_users);
+    vec_free(&mappings->guarded);
 }

@@ -20,6 +20,7 @@ enum idleness idleness_of(struct os_use_probe *probe, int fd, const char *path,
 struct mappings {
     struct strset keys;         // the names of the files, and their identities
     VEC(uint32_t) hidden_users; // of processes that could not be looked into
+    VEC(struct os_guarded_process) guarded;
 };
 
 // Call it once the files have been renamed and found to be closed, so that only a fork can give a

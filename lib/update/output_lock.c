@@ -4,6 +4,7 @@
 #include "io/output.h"
 #include "io/targets.h"
 #include "os/os.h"
+#include "update/journal.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,13 +12,13 @@
 #define LOCK_ROLE "lock"
 
 // Leaves the lock not held, and no error, if its last holder removed this file meanwhile.
-static bool try_lock(struct output_lock *lock) {
+static bool try_lock(struct output_lock *lock, bool waits) {
     // Any user may have to take over from one who was killed.
     lock->fd = os_open_lock(lock->path);
     if (lock->fd < 0)
         return false;
     struct os_file_info held, named;
-    bool ok = os_lock(lock->fd) && os_file_info(lock->fd, &held);
+    bool ok = os_lock(lock->fd, waits) && os_file_info(lock->fd, &held);
     if (ok && os_path_info(lock->path, &named))
         lock->is_held = os_same_file(held.id, named.id);
     else
@@ -37,7 +38,7 @@ bool output_lock_take(struct output_lock *lock, const char *output, struct error
     if (!lock->path)
         return fail_memory(error);
     while (!lock->is_held) {
-        if (try_lock(lock))
+        if (try_lock(lock, true))
             continue;
         int failure = errno;
         return (failure == EACCES || failure == EROFS) && os_may_write(lock->target)
@@ -58,9 +59,14 @@ void output_lock_release(struct output_lock *lock) {
     *lock = (struct output_lock){0};
 }
 
-bool output_is_in_a_round(const char *path) {
-    char *lock = path_of_companion(path, LOCK_ROLE);
-    bool is_locked = !lock || os_exists(lock);
-    free(lock);
-    return is_locked;
+int output_lock_borrow(struct output_lock *lock, const char *path) {
+    if (!(lock->path = path_of_companion(path, LOCK_ROLE)))
+        return ENOMEM;
+    while (!lock->is_held)
+        if (!try_lock(lock, false))
+            return errno;
+    char *journal = path_of_companion(path, JOURNAL_ROLE);
+    int failure = !journal ? ENOMEM : os_exists(journal) ? EWOULDBLOCK : 0;
+    free(journal);
+    return failure;
 }

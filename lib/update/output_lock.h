@@ -16,5 +16,7 @@ struct output_lock {
 bool output_lock_take(struct output_lock *lock, const char *output, struct error *error);
 void output_lock_release(struct output_lock *lock);
 
-// Whether some process holds the lock of this file, or was killed while it did.
-bool output_is_in_a_round(const char *path);
+// For a round that is about to take a file which may be another command's output, and so must not
+// wait. Gives 0, EWOULDBLOCK if that command is at work or was killed in a round, or another errno
+// value. Release it in any case.
+int output_lock_borrow(struct output_lock *lock, const char *path);

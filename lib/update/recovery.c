@@ -41,22 +41,35 @@ bool give_back(const char *taken, const char *path, char **now_at, struct error 
     }
 }
 
+static double nanoseconds_between(struct timespec from, struct timespec to) {
+    return ((double)to.tv_sec - (double)from.tv_sec) * 1e9 + (double)(to.tv_nsec - from.tv_nsec);
+}
+
 // Version 1 knew the new output by its inode, size and time. The old output had another inode and
-// an earlier time, so either is enough.
+// an earlier time, so either is enough. But an archive may round times, or reset them, which the
+// journal's own time then shows: it was written after the new output.
 static bool judge_version_1(struct recovery *recovery, struct error *error) {
-    struct os_file_info info;
-    if (!os_path_info(recovery->target, &info))
+    enum { ROUNDING = 1000, MILLISECOND = 1000000 };
+    struct os_file_info output, journal;
+    if (!os_path_info(recovery->target, &output))
         return errno == ENOENT || fail_system(error, errno, recovery->target);
-    char *end;
+    char *end, *path = path_of_companion(recovery->target, JOURNAL_ROLE);
+    bool ok = (path && os_path_info(path, &journal)) || fail_system(error, errno, path);
+    free(path);
+    if (!ok)
+        return false;
     uint64_t inode = strtoull(recovery->journal.seal, &end, 10), size = strtoull(end, &end, 10);
-    int64_t seconds = strtoll(end, &end, 10), nanoseconds = strtoll(end + !!*end, NULL, 10);
-    int age = info.modified.tv_sec != seconds ? COMPARE(info.modified.tv_sec, seconds)
-                                              : COMPARE(info.modified.tv_nsec, nanoseconds);
-    // A copy may keep only the seconds.
-    bool is_older = age < 0 && (info.modified.tv_sec < seconds || info.modified.tv_nsec);
-    recovery->outcome = info.size == size && (info.id.number == inode || !age) ? ROUND_COMMITTED
-                        : is_older                                             ? ROUND_FAILED
-                                                                               : ROUND_UNCLEAR;
+    struct timespec written = {.tv_sec = (time_t)strtoll(end, &end, 10)};
+    written.tv_nsec = (long)(strtoull(end + !!*end, NULL, 10) % 1000000000);
+    double age = nanoseconds_between(output.modified, written);
+    bool has_only_seconds = !output.modified.tv_nsec;
+    bool is_older =
+        (has_only_seconds ? output.modified.tv_sec < written.tv_sec : age >= MILLISECOND) &&
+        journal.modified.tv_sec >= written.tv_sec;
+    bool is_same = output.id.number == inode || (age > -ROUNDING && age < ROUNDING);
+    recovery->outcome = output.size == size && is_same ? ROUND_COMMITTED
+                        : is_older                     ? ROUND_FAILED
+                                                       : ROUND_UNCLEAR;
     return true;
 }
 
@@ -165,13 +178,14 @@ static bool follow_the_workspace(struct recovery *recovery, struct error *error)
 struct listed {
     const struct recovery *recovery;
     size_t count;
+    char **now_at; // for each; may be NULL
 };
 
 static bool settle_listed(void *argument, size_t task, struct error *error) {
     const struct listed *listed = argument;
     for (size_t i = task * FILES_PER_TASK; i < MIN((task + 1) * FILES_PER_TASK, listed->count); i++)
-        if (!settle_by_old_name(listed->recovery, listed->recovery->journal.paths.items[i], NULL,
-                                error))
+        if (!settle_by_old_name(listed->recovery, listed->recovery->journal.paths.items[i],
+                                listed->now_at ? &listed->now_at[i] : NULL, error))
             return false;
     return true;
 }
@@ -186,7 +200,13 @@ bool recovery_begin(struct recovery *recovery, struct input_list *list, struct e
         return false;
     if (recovery->outcome == ROUND_COMMITTED && !sync_directory_of(recovery->target))
         return fail_system(error, errno, recovery->target);
-    struct listed listed = {recovery, journal->paths.count};
+    struct listed listed = {recovery, .count = journal->paths.count};
+    if (list && !(vec_reserve(&recovery->given_back, listed.count + 1)))
+        return fail_memory(error);
+    if (list) {
+        recovery->given_back.count = listed.count;
+        listed.now_at = memset(recovery->given_back.items, 0, listed.count * sizeof(char *));
+    }
     return (!list || settle_inputs(recovery, list, true, error)) &&
            pool_run(recovery->pool, (listed.count + FILES_PER_TASK - 1) / FILES_PER_TASK,
                     settle_listed, &listed, error);
@@ -207,4 +227,11 @@ bool recovery_end(struct recovery *recovery, struct input_list *list, struct err
              sync_directories_of(journal->paths.items, journal->paths.count, error) &&
              remove_companion(recovery->target, JOURNAL_ROLE, error))) &&
            remove_companion(recovery->target, NEXT_OUTPUT_ROLE, error);
+}
+
+void recovery_free(struct recovery *recovery) {
+    journal_free(&recovery->journal);
+    VEC_FOR (path, &recovery->given_back)
+        free(*path);
+    vec_free(&recovery->given_back);
 }

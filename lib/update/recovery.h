@@ -14,12 +14,15 @@ struct recovery {
     struct pool *pool;
     struct journal journal;
     enum round_outcome outcome;
+    VEC(char *)
+        given_back; // paths, and NULLs: the files that a list did not lead to at the beginning
 };
 
 // Both also settle the round's files that `list` leads to, wherever they have been moved, and bring
 // it up to date. It may be NULL. Begin before the list is expanded, and end after.
 bool recovery_begin(struct recovery *recovery, struct input_list *list, struct error *error);
 bool recovery_end(struct recovery *recovery, struct input_list *list, struct error *error);
+void recovery_free(struct recovery *recovery);
 
 // Gives a taken file its name back or, if a newer file has that, a spare one. Unless `now_at` is
 // NULL, it gets that path, for the caller to free, or stays if there was no such file.

@@ -153,6 +153,9 @@ static bool open_file(struct taken_file *file, const char *location, const char 
     *fd = -1;
     if (failure == ENOENT)
         return leave(file, INPUT_SKIPPED, HAS_GONE, error);
+    // Only its name can tell whether it is a profile.
+    if (failure == EACCES && !file->was_named && !strstr(os_path_name(path), ".prof"))
+        return leave(file, INPUT_BAD, os_error_text(failure), error);
     error_set_system(error, failure, NULL);
     return heed(file, path, failure == EWOULDBLOCK ? IN_USE : IDLENESS_UNKNOWN, error);
 }
@@ -179,9 +182,6 @@ static bool look_inside(struct hands *hands, struct taken_file *file, int fd,
         eligibility_of(fd, path, file->was_named, &hands->scratch, &file->format, &fault);
     if (verdict == INPUT_BAD && fault.kind == ERROR_RESOURCES)
         return fail(error, fault.kind, "%s", fault.text);
-    if (verdict == INPUT_UNREAD && !file->format->is_written_by_programs &&
-        output_is_in_a_round(path))
-        return leave(file, INPUT_DEFERRED, "it is the output of another round", error);
     if (verdict == INPUT_UNREAD)
         return heed(file, path, idleness_of(&hands->probe, fd, path, info, error), error);
     // It may be a profile whose start is being written.
@@ -209,20 +209,51 @@ static bool examine(struct hands *hands, struct taken_file *file, struct error *
     return ok;
 }
 
-static bool rename_file(struct hands *hands, struct taken_file *file, struct error *error) {
-    file->is_renamed = true;
-    NAMES_FOR (name, hands->round, file) {
-        struct os_file_info info;
-        if (os_rename(name->path, name->taken))
+// Gives 0 or an errno value. An update that had read the file would write its content back.
+static int rename_name(const struct taken_file *file, const struct taken_name *name) {
+    struct output_lock lock = {0};
+    bool may_be_output = !file->format->is_written_by_programs && !name->is_link;
+    int failure = may_be_output ? output_lock_borrow(&lock, name->path) : 0;
+    failure = failure || os_rename(name->path, name->taken) ? failure : errno;
+    output_lock_release(&lock);
+    return failure;
+}
+
+// Of links that lead through one another, only the last still leads to the file.
+static void put_working_link_first(const struct round *round, const struct taken_file *file) {
+    struct taken_name *first = name_at(round, file->first_name);
+    NAMES_FOR (name, round, file) {
+        if (!os_exists(name->taken))
             continue;
-        if (errno != ENOENT) {
-            error_set_system(error, errno, "it cannot be renamed");
+        struct taken_name working = *name, broken = *first;
+        working.next = first->next;
+        broken.next = name->next;
+        *name = broken;
+        *first = working;
+        return;
+    }
+}
+
+static bool rename_file(struct round *round, struct taken_file *file, struct error *error) {
+    file->is_renamed = true;
+    NAMES_FOR (name, round, file) {
+        struct os_file_info info;
+        int failure = rename_name(file, name);
+        if (failure == EWOULDBLOCK)
+            return leave(file, INPUT_DEFERRED, "it is the output of another round", error);
+        if (failure == ENAMETOOLONG)
+            return leave(file, INPUT_BAD, "its name is too long for --remove-inputs to mark it",
+                         error);
+        if (failure && failure != ENOENT) {
+            error_set_system(error, failure, "it cannot be renamed");
             return refuse(name->path, error);
         }
         // Unless it was given twice, another round was quicker.
-        if (!os_link_info(name->taken, &info))
+        if (failure && !os_link_info(name->taken, &info))
             return leave(file, INPUT_SKIPPED, HAS_GONE, error);
     }
+    if (main_name(round, file)->is_link)
+        put_working_link_first(round, file);
     return true;
 }
 
@@ -230,7 +261,17 @@ static bool rename_file(struct hands *hands, struct taken_file *file, struct err
 // renames.
 static bool take_file(struct hands *hands, struct taken_file *file, struct error *error) {
     return examine(hands, file, error) &&
-           (file->status != INPUT_UNREAD || rename_file(hands, file, error));
+           (file->status != INPUT_UNREAD || !file->format->is_written_by_programs ||
+            rename_file(hands->round, file, error));
+}
+
+// Those that may be outputs need a lock each, which only one thread may make.
+static bool take_the_rest(struct round *round, struct error *error) {
+    VEC_FOR (file, &round->files)
+        if (file->first_name && file->status == INPUT_UNREAD && !file->is_renamed &&
+            !rename_file(round, file, error))
+            return false;
+    return true;
 }
 
 // A program that opened the file just before its rename shows up only now.
@@ -312,8 +353,9 @@ bool round_take(struct round *round, struct input_list *list, struct error *erro
         return false;
     if (round->journal.paths.count &&
         !(journal_write(&round->journal, round->target, error) &&
-          for_each_file(round, INPUT_UNREAD, take_file, error) && sync_renamed(round, error) &&
-          for_each_file(round, INPUT_UNREAD, check_idle, error) && check_mappings(round, error)))
+          for_each_file(round, INPUT_UNREAD, take_file, error) && take_the_rest(round, error) &&
+          sync_renamed(round, error) && for_each_file(round, INPUT_UNREAD, check_idle, error) &&
+          check_mappings(round, error)))
         return false;
     direct_inputs(round, list);
     return true;

@@ -163,23 +163,32 @@ def test_a_network_file_system_is_refused():
 
 
 @takes_inputs
-@pytest.mark.parametrize("forks", [[], ["fork"]])
-def test_a_mapping_is_seen_on_overlayfs(forks, home):
+@pytest.mark.parametrize("how", ["plain", "fork", "thread", "guard"])
+def test_a_mapping_is_seen_on_overlayfs(how, home):
     call(tool("clang"), "-fprofile-instr-generate", "-mllvm", "-runtime-counter-relocation",
          PROGRAMS / "counted_run.c", "-o", "program")
     mount = "mount -t overlay overlay m -o userxattr,lowerdir=l,upperdir=u,workdir=w"
     for name in "luwm":
         os.mkdir(name)
     shell = [tool("unshare"), "--map-root-user", "--mount", tool("bash"), "-c"]
+    as_user = []
+    if how == "guard":
+        if os.geteuid() != 0:
+            pytest.skip("needs a user besides root")
+        shell.remove("--map-root-user")
+        mount += " && chmod 777 . m"
+        as_user = [tool("setpriv"), "--reuid=2002", "--regid=2002", "--clear-groups"]
     if call(*shell, mount, status=None).returncode:
         pytest.skip("cannot mount overlayfs")
-    script = f"""{mount} && mkfifo go || exit
+    script = """mkfifo go || exit
         LLVM_PROFILE_FILE=m/%c%p.profraw ./program 0 100 "$@" <go | cat &
         exec 3>go
         until "$0" show --covered m/*.profraw 2>/dev/null | grep -q run_00; do sleep 0.01; done
         "$0" merge --update --remove-inputs m -o sum 3>&-; exec 3>&-; wait
         "$0" merge --update --remove-inputs m -o sum; ls m"""
-    result = call(*shell, script, PROFMERGE, *forks)
+    shutil.copy(PROFMERGE, "merger")
+    result = call(*shell, f'{mount} && exec "$@"', "-", *as_user, "bash", "-c", script, "./merger",
+                  how)
     assert "in use" in result.err and not result.out
     assert [r.counts for (name, _), r in merged("sum").items() if "run_00" in name] == [[100]]
 
@@ -354,3 +363,105 @@ def test_an_attribute_of_version_1():
     for _ in range(2):
         assert "earlier run" in run(*ROUND, *paths).err
     assert holds(RAW[0], RAW[2])
+
+
+@takes_inputs
+@pytest.mark.parametrize("change, is_clear", [(lambda time: time - 90, True), (lambda _: 0, False)],
+                         ids=["rounded", "reset"])
+def test_a_journal_of_version_1_out_of_an_archive(change, is_clear, home):
+    leave_as_version_1("committed", home)
+    time = change(os.stat("out").st_mtime_ns)
+    for name in os.listdir():
+        os.utime(name, ns=(time, time))
+    run(*ROUND, "in", status=0 if is_clear else 1)
+    assert merged("out") == merged(*RAW) and bool(os.listdir("in")) != is_clear
+
+
+@takes_inputs
+def test_an_update_cannot_read_a_file_that_a_round_is_about_to_take():
+    if EMULATED:
+        pytest.skip("the emulator's own system calls would be counted")
+    for name in "ab":
+        os.unlink(f"in/{name}.profraw")
+    merge(RAW[1], "-o", "in/other")
+    os.mkfifo("trace")
+    os.mkfifo("late")
+    slow = tool("strace"), "-o", "trace", "--trace=rename", "--inject=rename:delay_enter=1s:when=2"
+    quiet = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
+    round_ = subprocess.Popen([*slow, PROFMERGE, *ROUND, "in"], env=quiet)
+    with round_, open("trace", "rb", 0) as trace:
+        seen = b""
+        while b'"in/other"' not in seen:
+            seen += trace.read(4096) or pytest.fail("the round took nothing")
+        with subprocess.Popen([PROFMERGE, "merge", "-j1", "--update", "late", "-o", "in/other"]):
+            with open("late", "wb") as late:
+                trace.read()
+                late.write(RAW[2].read_bytes())
+    run(*ROUND, "in")
+    assert holds(*RAW) and not os.listdir("in")
+
+
+@takes_inputs
+@pytest.mark.parametrize("inputs", ["in", "in/snapshot"])
+def test_a_hard_link_to_the_output_is_refused(inputs):
+    os.link("out", "in/snapshot")
+    assert "hard link to the output" in run(*ROUND, inputs, status=1).err
+    os.rename("in/snapshot", "snapshot")
+    run(*ROUND, ".", status=1)
+    run(*ROUND, "in", "out")
+    assert holds(*RAW)
+
+
+@takes_inputs
+@pytest.mark.parametrize("inputs", ["in/a.profraw", "--manifest=glob.yaml"])
+def test_spares_are_found_past_a_gap_and_beside_a_glob(inputs, home):
+    (home / "glob.yaml").write_text("inputs: [in/?.profraw]")
+    os.rename("in/b.profraw", "in/a.unmerged-2.profraw")
+    run(*ROUND, inputs)
+    assert holds(*RAW) and not os.listdir("in")
+
+
+@takes_inputs
+def test_files_that_a_glob_missed_while_they_were_taken_are_reported():
+    kill("taken", "in/a.profraw", "in/b.profraw")
+    shutil.copyfile(RAW[0], "in/c.profraw")
+    said = run(*ROUND, "in/c.profraw").err
+    assert "2 of 3 inputs are skipped" in said and "run the command again" in said
+    run(*ROUND, "in/a.profraw", "in/b.profraw")
+    assert holds(*RAW, RAW[0])
+
+
+@takes_inputs
+def test_taken_names_that_an_earlier_batch_has_settled_are_no_error():
+    kill("committed", "in")
+    for name in os.listdir("in"):
+        run(*ROUND, f"in/{name}")
+    assert holds(*RAW) and not os.listdir("in")
+
+
+@takes_inputs
+@pytest.mark.parametrize("first, last", ["xy", "yx"])
+def test_a_chain_of_links(first, last):
+    os.symlink(last, f"in/{first}")
+    os.symlink(RAW[0], f"in/{last}")
+    assert not run(*ROUND, "in").err
+    assert holds(*RAW, RAW[0]) and not os.listdir("in")
+
+
+@takes_inputs
+def test_a_name_too_long_to_mark_is_a_bad_input():
+    name = "x" * 240 + ".profraw"
+    shutil.copyfile(RAW[0], f"in/{name}")
+    assert "name is too long" in run(*ROUND, "in", status=1).err
+    run(*ROUND, "--failure-mode=warn", "in")
+    assert holds(*RAW) and os.listdir("in") == [name]
+
+
+@takes_inputs
+@pytest.mark.parametrize("name, status", [("log.txt", 0), ("c.profraw", 1)])
+def test_a_file_that_cannot_be_read_goes_by_its_name(name, status, home):
+    (home / "in" / name).touch(mode=0)
+    humbly = [tool("setpriv"), "--bounding-set=-all", "--inh-caps=-all"] * (os.geteuid() == 0)
+    said = call(*humbly, PROFMERGE, *ROUND, "--failure-mode=warn", "in", status=status).err
+    assert "Permission denied" in said
+    assert holds(*RAW) == (status == 0)

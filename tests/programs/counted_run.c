@@ -1,8 +1,11 @@
-// counted_run ID CALLS [fork]: counts CALLS for one of 64 ids, half before and half after standard
-// input ends. With a third argument, the second half is a child's, which outlives its parent.
+// counted_run ID CALLS [HOW]: counts CALLS for one of 64 ids, half before and half after standard
+// input ends. With `fork`, the second half is a child's, which outlives its parent; with `thread`,
+// a thread's, which outlives the first. With `guard`, the process hides its memory.
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 void __llvm_profile_reset_counters(void);
@@ -15,12 +18,29 @@ void __llvm_profile_reset_counters(void);
 ALL(ONE)
 static void (*const RUNS[])(void) = {ALL(NAME)};
 
+static void (*run)(void);
+static int calls;
+
+static void *second_half(void *unused) {
+    while (getchar() != EOF)
+        continue;
+    for (int i = calls / 2; i < calls; i++)
+        run();
+    return unused;
+}
+
 int main(int argc, char **argv) {
-    void (*run)(void) = RUNS[atoi(argv[1])];
-    int calls = atoi(argv[2]);
+    const char *how = argc > 3 ? argv[3] : "";
+    run = RUNS[atoi(argv[1])];
+    calls = atoi(argv[2]);
+    // In continuous mode, older runtimes keep the file open, where newer ones only map it.
+    for (int fd = 3; fd < 10; fd++)
+        close(fd);
+    if (strcmp(how, "guard") == 0)
+        prctl(PR_SET_DUMPABLE, 0);
     for (int i = 0; i < calls / 2; i++)
         run();
-    if (argc > 3) {
+    if (strcmp(how, "fork") == 0) {
         int parent_lives[2];
         char none;
         if (pipe(parent_lives) != 0)
@@ -34,9 +54,9 @@ int main(int argc, char **argv) {
         if (!strstr(getenv("LLVM_PROFILE_FILE"), "%c"))
             __llvm_profile_reset_counters();
     }
-    while (getchar() != EOF)
-        continue;
-    for (int i = calls / 2; i < calls; i++)
-        run();
+    pthread_t second;
+    if (strcmp(how, "thread") == 0 && pthread_create(&second, NULL, second_half, NULL) == 0)
+        pthread_exit(NULL);
+    second_half(NULL);
     return 0;
 }

@@ -6,8 +6,8 @@
 #include <errno.h>
 #include <sys/file.h>
 
-bool os_lock(int fd) {
-    while (flock(fd, LOCK_EX) != 0)
+bool os_lock(int fd, bool waits) {
+    while (flock(fd, waits ? LOCK_EX : LOCK_EX | LOCK_NB) != 0)
         if (errno != EINTR)
             return false;
     return true;

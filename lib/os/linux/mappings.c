@@ -1,12 +1,15 @@
 // Looks up in /proc which files the processes of this PID namespace have mapped.
 #define _GNU_SOURCE
+#include "os/linux/small_file.h"
 #include "os/os.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
@@ -36,34 +39,84 @@ static bool visit_line(const struct os_mapping_visitor *visitor, char *line) {
     return visitor->file(visitor->argument, id, os_path_name(end));
 }
 
-// These two give 0 or an errno value.
+static double seconds_of(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
 
-static int scan_process(struct scan *scan, unsigned long pid) {
-    const struct os_mapping_visitor *visitor = scan->visitor;
-    char path[32], *line = NULL;
-    snprintf(path, sizeof path, "/proc/%lu/maps", pid);
+// It is field 22 of proc_pid_stat(5), in ticks since the boot. Field 2 may hold anything.
+static bool read_start_time(unsigned long pid, double *seconds) {
+    char path[32], text[1024];
+    snprintf(path, sizeof path, "/proc/%lu/stat", pid);
+    read_small_file(path, text, sizeof text);
+    char *field = strrchr(text, ')');
+    for (int number = 2; field && number < 22; number++)
+        field = next_field(field);
+    *seconds = seconds_of(CLOCK_REALTIME) - seconds_of(CLOCK_BOOTTIME) +
+               (field ? (double)strtoull(field, NULL, 10) / (double)sysconf(_SC_CLK_TCK) : 0);
+    return field;
+}
+
+// The files of a process that guards its memory are root's, and only its folder shows its user.
+// Root's own are left out, since nearly every container has one.
+static bool visit_hidden(const struct os_mapping_visitor *visitor, unsigned long pid,
+                         const char *maps) {
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%lu", pid);
+    struct os_file_info folder, file;
+    if (!os_path_info(path, &folder) || !os_path_info(maps, &file) || !folder.owner)
+        return true;
+    struct os_guarded_process process = {.user = folder.owner};
+    return file.owner == folder.owner ? visitor->hidden_user(visitor->argument, folder.owner)
+                                      : !read_start_time(pid, &process.started) ||
+                                            visitor->guarded(visitor->argument, process);
+}
+
+// These three give 0 or an errno value.
+
+// `is_whole` says whether the thread was still alive when all had been read.
+static int scan_thread(const struct os_mapping_visitor *visitor, unsigned long pid,
+                       const char *path, bool *is_whole) {
     FILE *maps = fopen(path, "re");
-    if (!maps && (errno == EACCES || errno == EPERM)) {
-        struct os_file_info info;
-        // Those of root are left out, since any process that guards its memory passes for one.
-        bool ok = !os_path_info(path, &info) || !info.owner ||
-                  visitor->hidden_user(visitor->argument, info.owner);
-        return ok ? 0 : errno;
-    }
-    if (!maps) {
-        scan->has_ended = true;
+    *is_whole = !maps && (errno == EACCES || errno == EPERM);
+    if (*is_whole)
+        return visit_hidden(visitor, pid, path) ? 0 : errno;
+    if (!maps)
         return errno == ENOENT || errno == ESRCH ? 0 : errno;
-    }
+    char *line = NULL, first;
     size_t room = 0;
     bool ok = true;
     errno = 0;
     while (ok && getline(&line, &room, maps) > 0)
         ok = visit_line(visitor, line);
     int failure = !ok || errno == ENOMEM ? errno : 0;
-    char first;
-    scan->has_ended |= pread(fileno(maps), &first, 1, 0) != 1;
+    *is_whole = pread(fileno(maps), &first, 1, 0) == 1;
     free(line);
     fclose(maps);
+    return failure;
+}
+
+// The first thread may have ended before the others, and then shows no mappings.
+static int scan_process(struct scan *scan, unsigned long pid) {
+    char path[64];
+    bool is_whole;
+    snprintf(path, sizeof path, "/proc/%lu/maps", pid);
+    int failure = scan_thread(scan->visitor, pid, path, &is_whole);
+    if (failure || is_whole)
+        return failure;
+    snprintf(path, sizeof path, "/proc/%lu/task", pid);
+    struct os_directory *threads = os_directory_open(path);
+    if (!threads && errno != ENOENT && errno != ESRCH)
+        return errno;
+    for (const char *name;
+         threads && !failure && !is_whole && (name = os_directory_next(threads));) {
+        snprintf(path, sizeof path, "/proc/%lu/task/%s/maps", pid, name);
+        failure = scan_thread(scan->visitor, pid, path, &is_whole);
+    }
+    if (threads)
+        os_directory_close(threads);
+    scan->has_ended |= !is_whole;
     return failure;
 }
 
@@ -99,4 +152,21 @@ bool os_scan_mappings(const struct os_mapping_visitor *visitor) {
     free(scan.seen);
     errno = failure;
     return !failure;
+}
+
+bool os_birth_time(const char *path, double *seconds) {
+    *seconds = 0;
+#ifdef STATX_BTIME
+    struct statx status;
+    if (statx(AT_FDCWD, path, 0, STATX_BTIME, &status) != 0)
+        return false;
+    if (status.stx_mask & STATX_BTIME) {
+        *seconds = (double)status.stx_btime.tv_sec + status.stx_btime.tv_nsec / 1e9;
+        return true;
+    }
+#else
+    (void)path;
+#endif
+    errno = ENOTSUP;
+    return false;
 }

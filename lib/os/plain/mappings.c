@@ -8,3 +8,10 @@ bool os_scan_mappings(const struct os_mapping_visitor *visitor) {
     errno = ENOTSUP;
     return false;
 }
+
+bool os_birth_time(const char *path, double *seconds) {
+    (void)path;
+    *seconds = 0;
+    errno = ENOTSUP;
+    return false;
+}

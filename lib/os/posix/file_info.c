@@ -16,6 +16,7 @@ static bool describe(const struct stat *status, struct os_file_info *info) {
     *info = (struct os_file_info){.id = {status->st_dev, status->st_ino},
                                   .kind = kind_of(status->st_mode),
                                   .size = (uint64_t)status->st_size,
+                                  .has_other_names = status->st_nlink > 1,
                                   .modified = status->st_mtim,
                                   .owner = status->st_uid,
                                   .group = status->st_gid,
