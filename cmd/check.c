@@ -1,5 +1,6 @@
 // profmerge check
 #include "base/escape.h"
+#include "input_tally.h"
 #include "profile/build_ids.h"
 #include "report.h"
 #include "ui/messages.h"

@@ -1,7 +1,7 @@
 #include "failure_policy.h"
 
 #include "base/numbers.h"
-#include "input_reading.h"
+#include "input_tally.h"
 #include "ui/messages.h"
 
 enum { MAX_FINDINGS_SHOWN = 20 };

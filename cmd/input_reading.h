@@ -35,10 +35,3 @@ bool input_reading_expand(struct input_reading *reading, struct expansion *expan
                           struct error *error);
 bool input_reading_read(struct input_reading *reading, struct error *error);
 void input_reading_free(struct input_reading *reading);
-
-struct input_tally {
-    size_t good, empty, bad, skipped, deferred;
-    size_t flawed, directories; // among the good, and among the empty
-};
-
-struct input_tally tally_inputs(const struct input *inputs, size_t count);

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "failure_policy.h"
 #include "families.h"
+#include "input_tally.h"
 #include "inputs/shares.h"
 #include "merge_stats.h"
 #include "options/idle.h"

@@ -4,6 +4,7 @@
 #include "instr/show_selection.h"
 #include "instr/show_values.h"
 #include "profile/build_ids.h"
+#include "ui/cutoffs.h"
 
 #include <inttypes.h>
 
@@ -210,7 +211,7 @@ static void put_cutoffs(struct viewer *viewer) {
     struct cutoff_row *rows = instr_summary_cut(summary, showing->cutoffs, showing->cutoff_count);
     viewer->out.failed |= !rows;
     if (rows)
-        cutoff_rows_print(rows, showing->cutoff_count, summary->counters, &viewer->out);
+        put_cutoff_rows(rows, showing->cutoff_count, summary->counters, &viewer->out);
     free(rows);
 }
 

@@ -1,6 +1,5 @@
 #include "sample/loaded.h"
 
-#include "base/escape.h"
 #include "ui/messages.h"
 
 void loaded_samples_init(struct loaded_samples *loaded, struct pool *pool) {
@@ -23,16 +22,4 @@ bool loaded_samples_read(struct loaded_samples *loaded, const char *path, struct
     if (loaded->profile.traits & TRAIT_MISSING_SPACE)
         say_warning("%s: " MISSING_SPACE_WARNING, path);
     return true;
-}
-
-void put_sample_name(struct buffer *out, const struct sample_name *name) {
-    struct buffer scratch = {0};
-    buffer_put_escaped(out, name->frame_count ? name_spell(name, &scratch) : name->text);
-    out->failed |= scratch.failed;
-    buffer_free(&scratch);
-}
-
-void put_padding(struct buffer *out, size_t line_start, size_t column) {
-    size_t width = out->size - line_start;
-    buffer_put_repeated(out, ' ', width < column ? column - width : 1);
 }

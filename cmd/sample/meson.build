@@ -1,4 +1,5 @@
 command_sources += files(
+  'columns.c',
   'commands.c',
   'loaded.c',
   'merge.c',

@@ -1,5 +1,6 @@
 // The overlap of two sample profiles, in llvm-profdata's words or as a document.
 #include "formats/sample/overlap.h"
+#include "sample/columns.h"
 #include "sample/commands.h"
 #include "sample/discriminators.h"
 #include "sample/loaded.h"

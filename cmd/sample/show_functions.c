@@ -1,6 +1,7 @@
 #include "sample/show_functions.h"
 
-#include "sample/loaded.h"
+#include "formats/sample/profile.h"
+#include "sample/columns.h"
 
 enum { FLUSH_SIZE = 256 << 10 };
 

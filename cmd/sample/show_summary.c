@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "formats/sample/overlap.h"
+#include "sample/columns.h"
 #include "ui/cutoffs.h"
 
 #include <inttypes.h>
@@ -40,7 +41,7 @@ static void put_summary(struct buffer *out, const struct sample_summary *summary
                   "\nMaximum internal block count: 0\nTotal number of blocks: %" PRIu64
                   "\nTotal count: %" PRIu64 "\n",
                   summary->functions, summary->max_head, summary->lines, summary->total);
-    cutoff_rows_print(summary->rows.items, summary->rows.count, summary->lines, out);
+    put_cutoff_rows(summary->rows.items, summary->rows.count, summary->lines, out);
 }
 
 static void describe_summary(struct document *document, const struct sample_summary *summary) {

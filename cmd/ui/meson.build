@@ -1,4 +1,5 @@
 command_sources += files(
+  'cutoffs.c',
   'document.c',
   'messages.c',
   'print.c',

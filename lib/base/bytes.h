@@ -1,55 +1,13 @@
-// Borrowed byte strings, and loads and stores that hold at any alignment and on any host.
+// Loads and stores of numbers, which hold at any alignment and on any host.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
+#include "base/str.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define HOST_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 enum { CACHE_LINE = 64 };
 
 // For a function that only prefetches: GCC sees no effect in it, and drops calls to it.
 #define PREFETCHER static inline __attribute__((always_inline)) void
-
-// Not terminated, and may hold any byte.
-struct str {
-    const char *data;
-    size_t size;
-};
-
-#define STR(literal) ((struct str){"" literal, sizeof(literal) - 1})
-
-static inline struct str str_from(const char *text) {
-    return (struct str){text, strlen(text)};
-}
-
-static inline struct str str_skip(struct str s, size_t count) {
-    return (struct str){s.data + count, s.size - count};
-}
-
-static inline bool str_equal(struct str a, struct str b) {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
-}
-
-static inline bool str_starts_with(struct str s, struct str prefix) {
-    return s.size >= prefix.size && str_equal((struct str){s.data, prefix.size}, prefix);
-}
-
-static inline bool str_is_zeros(struct str s) {
-    return !s.size || (!s.data[0] && memcmp(s.data, s.data + 1, s.size - 1) == 0);
-}
-
-// Orders as unsigned bytes, a prefix first.
-static inline int str_compare(struct str a, struct str b) {
-    size_t shared = MIN(a.size, b.size);
-    int order = shared ? memcmp(a.data, b.data, shared) : 0;
-    return order ? order : COMPARE(a.size, b.size);
-}
 
 static inline uint16_t load_u16(const void *at, bool swap) {
     uint16_t value;
@@ -123,17 +81,4 @@ static inline char *store_decimal(char *at, uint64_t value) {
     for (char *digit = end; digit > at; value /= 10)
         *--digit = (char)('0' + value % 10);
     return end;
-}
-
-static inline uint64_t round_up_8(uint64_t size) {
-    return (size + 7) & ~UINT64_C(7);
-}
-
-static inline uint64_t saturating_add(uint64_t a, uint64_t b) {
-    return a + b < a ? UINT64_MAX : a + b;
-}
-
-static inline uint64_t saturating_multiply(uint64_t a, uint64_t b) {
-    uint64_t product;
-    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
 }

@@ -3,8 +3,8 @@
 #include "inputs/list.h"
 #include "inputs/manifest.h"
 #include "io/paths.h"
-#include "io/source.h"
 #include "io/targets.h"
+#include "io/whole_file.h"
 #include "os/os.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "io/lines.h"
 
-#include "io/source.h"
+#include "io/whole_file.h"
 
 #include <inttypes.h>
 

@@ -9,6 +9,7 @@ core_sources += files(
   'sync.c',
   'targets.c',
   'unpack.c',
+  'whole_file.c',
   'zlib_block.c',
 )
 

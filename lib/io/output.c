@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "io/companions.h"
-#include "io/source.h"
 #include "io/sync.h"
 #include "io/targets.h"
+#include "io/whole_file.h"
 #include "os/os.h"
 
 #include <errno.h>

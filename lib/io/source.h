@@ -74,9 +74,3 @@ bool source_copy(struct source *source, uint64_t offset, size_t size, void *to,
 // Gives a copy of `size` (> 0) bytes that the caller may change, in `storage`. The window stays.
 bool source_draft(struct source *source, uint64_t offset, size_t size, struct buffer *storage,
                   char **bytes, struct error *error);
-
-enum { MAX_LIST_MIB = 1024 };
-
-// Appends a whole file ("-": standard input) to `contents`. Errors name the file.
-bool file_read_all(const char *path, uint64_t limit_mib, struct buffer *contents,
-                   struct error *error);

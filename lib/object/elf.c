@@ -1,7 +1,6 @@
-// Reads an ELF binary's build id and profile sections.
+#include "object/elf.h"
+
 #include "object/dwarf_probes.h"
-#include "object/object.h"
-#include "os/os.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
@@ -9,25 +8,6 @@
 
 static bool elf_failed(struct error *error) {
     return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "%s", elf_errmsg(-1));
-}
-
-static bool refuse_foreign(int fd, struct error *error) {
-    char magic[4] = {0};
-    if (os_read_at(fd, magic, sizeof magic, 0) < 0)
-        return errno == EISDIR ? fail(error, ERROR_UNSUPPORTED,
-                                      UNABLE_TO_CORRELATE "this is a directory; Mach-O .dSYM "
-                                                          "bundles are not supported, only ELF")
-                               : fail_system(error, errno, NULL);
-    if (memcmp(magic, ELFMAG, SELFMAG) == 0)
-        return true;
-    uint32_t word = load_le32(magic);
-    bool is_mach_o = (word | 1) == 0xfeedfacf || (__builtin_bswap32(word) | 1) == 0xfeedfacf ||
-                     __builtin_bswap32(word) == 0xcafebabe;
-    if (is_mach_o || memcmp(magic, "MZ", 2) == 0)
-        return fail(error, ERROR_UNSUPPORTED,
-                    UNABLE_TO_CORRELATE "%s binaries are not supported, only ELF",
-                    is_mach_o ? "Mach-O" : "PE");
-    return fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "not an object file");
 }
 
 static bool copy_section(struct object_file *object, Elf_Scn *section, const GElf_Shdr *header,
@@ -86,7 +66,7 @@ static bool read_sections(struct object_file *object, Elf *elf, bool wants_recor
            fail(error, ERROR_DAMAGED, UNABLE_TO_CORRELATE "could not find section (%s)", missing);
 }
 
-static bool read_elf(struct object_file *object, int fd, enum correlation correlation,
+bool object_read_elf(struct object_file *object, int fd, enum correlation correlation,
                      struct error *error) {
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
@@ -100,23 +80,5 @@ static bool read_elf(struct object_file *object, int fd, enum correlation correl
               read_sections(object, elf, correlation == CORRELATE_BINARY, error) &&
               (correlation == CORRELATE_BINARY || object_read_probes(object, elf, error));
     elf_end(elf);
-    return ok;
-}
-
-bool object_load(struct object_file *object, const char *path, enum correlation correlation,
-                 struct error *error) {
-    object->path = arena_copy(&object->storage, str_from(path));
-    if (!object->path)
-        return fail_memory(error);
-    int fd = os_open(path, OS_READ);
-    if (fd < 0)
-        return fail_system(error, errno, path);
-    // Where libelf and libdw run out of memory they often just find nothing, and only errno tells.
-    errno = 0;
-    bool ok = refuse_foreign(fd, error) && read_elf(object, fd, correlation, error);
-    ok = errno == ENOMEM ? fail_memory(error) : ok;
-    os_close(fd);
-    if (!ok)
-        error_prefix(error, path);
     return ok;
 }

@@ -1,4 +1,4 @@
-core_sources += files('correlator.c')
+core_sources += files('correlator.c', 'load.c')
 
 libelf = dependency('libelf', required: get_option('correlation'))
 libdw = dependency('libdw', required: get_option('correlation'))

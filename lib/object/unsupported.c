@@ -1,11 +1,11 @@
-// Stands in for binary_elf.c in a build without elfutils.
-#include "object/object.h"
+// Stands in for elf.c in a build without elfutils.
+#include "object/elf.h"
 
-bool object_load(struct object_file *object, const char *path, enum correlation correlation,
-                 struct error *error) {
+bool object_read_elf(struct object_file *object, int fd, enum correlation correlation,
+                     struct error *error) {
     (void)object;
+    (void)fd;
     (void)correlation;
     return fail(error, ERROR_UNSUPPORTED,
-                "%s: " UNABLE_TO_CORRELATE "this profmerge was built without libelf and libdw",
-                path);
+                UNABLE_TO_CORRELATE "this profmerge was built without libelf and libdw");
 }

@@ -1,7 +1,5 @@
 #include "profile/histogram.h"
 
-#include <inttypes.h>
-
 const uint32_t DEFAULT_CUTOFFS[DEFAULT_CUTOFF_COUNT] = {
     10000,  100000, 200000, 300000, 400000, 500000, 600000, 700000,
     800000, 900000, 950000, 990000, 999000, 999900, 999990, 999999,
@@ -83,18 +81,4 @@ bool histogram_cut(struct histogram *histogram, uint64_t total, const uint32_t *
         rows[i] = (struct cutoff_row){cutoffs[i], count, taken};
     }
     return true;
-}
-
-void cutoff_rows_print(const struct cutoff_row *rows, size_t row_count, uint64_t counters,
-                       struct buffer *out) {
-    buffer_put_text(out, "Detailed summary:\n");
-    for (const struct cutoff_row *row = rows; row < rows + row_count; row++) {
-        // In single precision, for the same digits as llvm-profdata.
-        float share = counters ? 100.0F * (float)row->counters / (float)counters : 0;
-        float percent = (float)row->cutoff / CUTOFF_SCALE * 100;
-        buffer_printf(out,
-                      "%" PRIu64 " blocks (%.2f%%) with count >= %" PRIu64
-                      " account for %0.6g%% of the total counts.\n",
-                      row->counters, share, row->min_count, percent);
-    }
 }

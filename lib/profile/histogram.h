@@ -1,7 +1,7 @@
 // The distribution of a profile's counts, from which compilers learn what is hot.
 #pragma once
 
-#include "base/buffer.h"
+#include "base/bytes.h"
 #include "base/memory.h"
 
 enum { CUTOFF_SCALE = 1000000, DEFAULT_CUTOFF_COUNT = 16, HISTOGRAM_SMALL = 1024 };
@@ -34,7 +34,3 @@ void histogram_free(struct histogram *histogram);
 // Returns false if memory ran out, now or while adding.
 bool histogram_cut(struct histogram *histogram, uint64_t total, const uint32_t *cutoffs,
                    size_t cutoff_count, struct cutoff_row *rows);
-
-// Appends the "Detailed summary" of llvm-profdata.
-void cutoff_rows_print(const struct cutoff_row *rows, size_t row_count, uint64_t counters,
-                       struct buffer *out);

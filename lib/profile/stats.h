@@ -8,6 +8,7 @@
     X(bytes, "bytes")                  \
     X(layouts, "layouts decoded")      \
     X(layout_reuses, "layouts reused") \
+    X(span_reuses, "spans reused")     \
     X(records, "records")
 
 #define STAT_FIELD(name, label) uint64_t name;

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "io/companions.h"
 #include "io/output.h"
-#include "io/source.h"
+#include "io/whole_file.h"
 #include "os/os.h"
 
 #include <errno.h>

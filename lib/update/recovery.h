@@ -15,7 +15,7 @@ struct recovery {
     struct journal journal;
     enum round_outcome outcome;
     VEC(char *)
-        given_back; // paths, and NULLs: the files that a list did not lead to at the beginning
+    given_back; // paths, and NULLs: the files that a list did not lead to at the beginning
 };
 
 // Both also settle the round's files that `list` leads to, wherever they have been moved, and bring

@@ -1,4 +1,6 @@
-"""Indexed shards of one program, whose repeated stretches are not parsed again."""
+"""Indexed shards of one program, whose repeated spans are not parsed again."""
+
+import re
 
 import pytest
 from support import MAX, SIZES, Record, merge, run, write_text
@@ -24,6 +26,13 @@ def test_shards_add_up_like_their_texts(release, threads, tmp_path):
     assert merge(option, "-j", threads, *indexed) == merge(option, *texts)
 
 
+def test_spans_are_learnt_from_the_second_shard_and_reused_in_each_further_one(tmp_path):
+    _, indexed = shards(tmp_path, map(records, range(4)))
+    said = [run("merge", "-j1", "--stats", *indexed[:count]).err for count in (2, 3, 4)]
+    two, three, four = (int(re.search(r"spans reused +(\d+)", text)[1]) for text in said)
+    assert two == 0 and three > 0 and four == 2 * three
+
+
 @pytest.mark.parametrize("change", ["hash", "pseudo", "name"])
 def test_a_shard_of_the_same_size_that_differs_is_not_taken_for_the_others(change, tmp_path):
     odd = records(7)
@@ -36,7 +45,7 @@ def test_a_shard_of_the_same_size_that_differs_is_not_taken_for_the_others(chang
     assert merge("-j1", *indexed) == merge(*texts)
 
 
-def test_a_damaged_name_is_found_in_a_known_stretch(tmp_path):
+def test_a_damaged_name_is_found_in_a_known_span(tmp_path):
     _, indexed = shards(tmp_path, map(records, range(4)))
     indexed[3].write_bytes(indexed[3].read_bytes().replace(b"f1234", b"f1X34"))
     result = run("merge", "-j1", "--failure-mode=all", *indexed)

@@ -1,6 +1,7 @@
 // Stands in for libFuzzer: gives the target each file of the folders that are named.
 #include "fuzz.h"
 #include "inputs/list.h"
+#include "io/whole_file.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,7 @@
 // damage_test STRIDE PATTERN...: cuts each matching file of testdata at every STRIDE-th length, and
 // changes every STRIDE-th byte. Each copy is merged alone, and before and after a sound run.
 #include "base/numbers.h"
+#include "io/whole_file.h"
 #include "trial.h"
 
 #include <glob.h>

@@ -17,6 +17,14 @@ struct cached {
     struct cached *same_bucket, *newer, *older;
 };
 
+// Three sorts of thing share the cache. Their keys differ, so that no file can be made to fetch one
+// as another.
+enum cached_sort { CACHED_LAYOUT, CACHED_NAME_BLOCK, CACHED_SPAN };
+
+static inline uint64_t cache_key(uint64_t hash, enum cached_sort sort) {
+    return (hash & ~UINT64_C(3)) | sort;
+}
+
 struct cache;
 
 struct cache *cache_create(size_t budget);

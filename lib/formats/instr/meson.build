@@ -12,7 +12,6 @@ core_sources += files(
   'indexed/chain_order.c',
   'indexed/fingerprint.c',
   'indexed/fingerprint_avx2.c',
-  'indexed/fingerprint_avx512.c',
   'indexed/known_span.c',
   'indexed/reader.c',
   'indexed/writer.c',

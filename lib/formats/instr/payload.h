@@ -64,3 +64,5 @@ static inline struct record payload_record(const struct payload *payload,
         .first_site = starts[SPACE_SITES],
     };
 }
+
+enum read_result { READ_MORE, READ_END, READ_FAILED };

@@ -1,6 +1,7 @@
 #include "formats/instr/reader.h"
 
 #include "formats/instr/error_texts.h"
+#include "formats/instr/reader_format.h"
 #include "profile/family.h"
 
 bool instr_refuse(struct profile_file *file, struct error *error) {

@@ -12,8 +12,6 @@
 #include "profile/profile_file.h"
 #include "profile/stats.h"
 
-enum read_result { READ_MORE, READ_END, READ_FAILED };
-
 // Functions as they come in the file. They last until the reader's next call.
 struct batch {
     const struct function *functions; // NULL if `runs` stands for them
@@ -21,14 +19,6 @@ struct batch {
     enum name_hashes name_hashes;
     const run_vec *runs; // their slots, if the reader knows them already
 };
-
-// Three sorts of thing share the cache. Their keys differ, so that no file can be made to fetch one
-// as another.
-enum cached_sort { CACHED_LAYOUT, CACHED_NAME_BLOCK, CACHED_SPAN };
-
-static inline uint64_t cache_key(uint64_t hash, enum cached_sort sort) {
-    return (hash & ~UINT64_C(3)) | sort;
-}
 
 // Places the functions of a layout or span, once for all the files that share it.
 typedef bool layout_binder(void *argument, const struct batch *batch, run_vec *runs,
@@ -99,18 +89,3 @@ enum read_result instr_reader_next(struct instr_reader *reader, struct record *r
 // Or gives some functions, perhaps none, and appends their numbers to `payload`.
 enum read_result instr_reader_next_batch(struct instr_reader *reader, struct batch *batch,
                                          struct payload *payload, struct error *error);
-
-// What each format implements.
-struct instr_reader_format {
-    size_t state_size; // the state starts as zeros, and is kept from one file to the next
-    bool (*open)(struct instr_reader *reader, struct error *error);
-    enum read_result (*read)(struct instr_reader *reader, struct batch *batch,
-                             struct payload *payload, struct error *error);
-    void (*free_state)(struct instr_reader *reader); // may be NULL
-};
-
-extern const struct instr_reader_format raw_format, indexed_format, text_format;
-
-// Sets the version and flags from a binary header's word. Refuses MemProf.
-bool instr_reader_note_header(struct instr_reader *reader, uint64_t version_word,
-                              struct error *error);

@@ -5,8 +5,6 @@
 
 struct fingerprint fingerprint_of(const void *data, size_t size) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f"))
-        return fingerprint_avx512(data, size);
     if (__builtin_cpu_supports("avx2"))
         return fingerprint_avx2(data, size);
 #endif

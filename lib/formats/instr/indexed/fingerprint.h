@@ -1,5 +1,4 @@
-// 128 bits that stand for a long run of bytes: XXH3, with the widest vectors that the processor
-// has.
+// 128 bits that stand for a long run of bytes: XXH3, with AVX2 where the processor has it.
 #pragma once
 
 #include "base/bytes.h"
@@ -11,7 +10,6 @@ struct fingerprint {
 struct fingerprint fingerprint_of(const void *data, size_t size);
 // For the above alone.
 struct fingerprint fingerprint_avx2(const void *data, size_t size);
-struct fingerprint fingerprint_avx512(const void *data, size_t size);
 
 static inline bool fingerprint_equal(struct fingerprint a, struct fingerprint b) {
     return a.low == b.low && a.high == b.high;

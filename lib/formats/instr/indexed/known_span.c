@@ -106,6 +106,7 @@ bool known_span_take(struct known_spans *spans, struct instr_reader *reader,
     if (any > COUNT_LIMIT || !fingerprint_equal(fingerprint, span->fingerprint))
         return true;
     payload->counts.count += span->counters.count;
+    reader->stats.span_reuses++;
     *place = span->to;
     *batch = (struct batch){.count = span->records, .runs = &span->runs};
     return true;

@@ -6,6 +6,7 @@
 #include "formats/instr/indexed/format.h"
 #include "formats/instr/indexed/known_span.h"
 #include "formats/instr/name_blocks.h"
+#include "formats/instr/reader_format.h"
 #include "formats/instr/value_blob.h"
 
 #include <inttypes.h>

@@ -5,6 +5,7 @@
 #include "formats/instr/error_texts.h"
 #include "formats/instr/raw/counters.h"
 #include "formats/instr/raw/match.h"
+#include "formats/instr/reader_format.h"
 #include "formats/instr/value_blob.h"
 #include "object/correlator.h"
 

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "formats/instr/error_texts.h"
+#include "formats/instr/reader_format.h"
 #include "formats/instr/text/format.h"
 #include "io/line_window.h"
 #include "profile/name_hash.h"
