@@ -1,4 +1,4 @@
-// Decodes the parts of binary sample profiles that sample/format.h describes.
+// Decodes the parts of binary sample profiles that format.h describes.
 #pragma once
 
 #include "base/cursor.h"

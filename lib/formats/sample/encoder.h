@@ -1,4 +1,4 @@
-// Encodes the parts of binary sample profiles that sample/format.h describes.
+// Encodes the parts of binary sample profiles that format.h describes.
 #pragma once
 
 #include "formats/sample/profile.h"

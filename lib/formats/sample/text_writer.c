@@ -1,4 +1,4 @@
-// Writes the text form, which sample/text_reader.c describes.
+// Writes the text form, which text_reader.c describes.
 #include "formats/sample/text_names.h"
 #include "formats/sample/writers.h"
 
