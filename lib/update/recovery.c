@@ -1,5 +1,6 @@
 #include "update/recovery.h"
 
+#include "base/strset.h"
 #include "io/companions.h"
 #include "io/paths.h"
 #include "io/sync.h"
@@ -140,17 +141,33 @@ static bool settle_input(struct recovery *recovery, struct input_list *list, str
     return ok;
 }
 
+// A glob may have seen a file under both of its names, or a newer one that has gone since under the
+// name that it gets back. Neither makes it count twice.
+static bool note_paths(const struct recovery *recovery, const struct input_list *list,
+                       struct strset *paths) {
+    bool has_taken = false, ok = true;
+    VEC_FOR (input, &list->inputs)
+        has_taken |= path_has_mark(input->path, &recovery->journal.mark);
+    VEC_FOR (input, &list->inputs)
+        ok = ok && (!has_taken || strset_add(paths, str_from(input->path), NULL));
+    return ok;
+}
+
 // Adds their paths to the journal's, whose directories are synced in the end.
 static bool settle_inputs(struct recovery *recovery, struct input_list *list, bool may_be_old_names,
                           struct error *error) {
-    bool ok = true;
+    struct strset named = {0};
+    bool ok = note_paths(recovery, list, &named) || fail_memory(error);
     size_t kept = 0;
     VEC_FOR (input, &list->inputs) {
+        const char *before = input->path;
         ok = ok && settle_input(recovery, list, input, may_be_old_names, error);
-        if (input->path)
+        if (input->path == before ||
+            (input->path && !strset_find(&named, str_from(input->path), NULL)))
             list->inputs.items[kept++] = *input;
     }
     list->inputs.count = kept;
+    strset_free(&named);
     return ok;
 }
 

@@ -50,16 +50,28 @@ static const char *real_path_of(struct round *round, struct directory *last, con
     return real;
 }
 
-static bool add_name(struct round *round, struct directory *last, const struct input *input,
-                     struct error *error) {
+// Each name is renamed once: a second time, it could replace the file with a newer one. `known` has
+// the real paths, in the order of the names.
+static bool add_name(struct round *round, struct directory *last, struct strset *known,
+                     struct input *input, struct error *error) {
     while (round->files.count < input->file)
         if (!vec_push(&round->files, (struct taken_file){0}))
             return fail_memory(error);
     struct taken_file *file = &round->files.items[input->file - 1];
     struct taken_name name = {input->path, real_path_of(round, last, input->path),
-                              .is_link = input->is_link};
+                              .file = input->file, .is_link = input->is_link};
     if (!name.real_path)
         return fail_system(error, errno, input->path);
+    uint32_t id;
+    if (!strset_add(known, str_from(name.real_path), &id))
+        return fail_memory(error);
+    file->was_named |= input->was_named;
+    if (id < round->names.count) {
+        // If the name led to another file a moment before, it still stands for only one.
+        if (round->names.items[id].file != input->file)
+            input->weight = input->file = 0;
+        return true;
+    }
     if (!vec_reserve(&round->names, 1) ||
         !(name.taken = path_with_mark(name.path, &round->journal.mark)))
         return fail_memory(error);
@@ -68,15 +80,16 @@ static bool add_name(struct round *round, struct directory *last, const struct i
     name.next = *place;
     round->names.items[round->names.count++] = name;
     *place = (uint32_t)round->names.count;
-    file->was_named |= input->was_named;
     return true;
 }
 
-static bool add_names(struct round *round, const struct input_list *list, struct error *error) {
+static bool add_names(struct round *round, struct input_list *list, struct error *error) {
     struct directory last = {0};
+    struct strset known = {0};
     bool ok = mark_make(&round->journal.mark) || fail_system(error, errno, "a round needs a name");
     VEC_FOR (input, &list->inputs)
-        ok = ok && (!input->file || add_name(round, &last, input, error));
+        ok = ok && (!input->file || add_name(round, &last, &known, input, error));
+    strset_free(&known);
     free(last.real);
     last.real = ok ? path_real_directory(round->target) : NULL;
     ok = ok && (last.real || fail_system(error, errno, round->target)) &&
@@ -237,7 +250,6 @@ static void put_working_link_first(const struct round *round, const struct taken
 static bool rename_file(struct round *round, struct taken_file *file, struct error *error) {
     file->is_renamed = true;
     NAMES_FOR (name, round, file) {
-        struct os_file_info info;
         int failure = rename_name(file, name);
         if (failure == EWOULDBLOCK)
             return leave(file, INPUT_DEFERRED, "it is the output of another round", error);
@@ -248,8 +260,8 @@ static bool rename_file(struct round *round, struct taken_file *file, struct err
             error_set_system(error, failure, "it cannot be renamed");
             return refuse(name->path, error);
         }
-        // Unless it was given twice, another round was quicker.
-        if (failure && !os_link_info(name->taken, &info))
+        // Another round was quicker.
+        if (failure)
             return leave(file, INPUT_SKIPPED, HAS_GONE, error);
     }
     if (main_name(round, file)->is_link)
@@ -274,6 +286,18 @@ static bool take_the_rest(struct round *round, struct error *error) {
     return true;
 }
 
+// The names were looked at one after another, and one may have passed to a newer file since.
+static bool all_names_agree(const struct round *round, const struct taken_file *file,
+                            struct os_file_id id) {
+    NAMES_FOR (name, round, file) {
+        struct os_file_info info;
+        if (name != main_name(round, file) && os_path_info(name->taken, &info) &&
+            !os_same_file(info.id, id))
+            return false;
+    }
+    return true;
+}
+
 // A program that opened the file just before its rename shows up only now.
 static bool check_idle(struct hands *hands, struct taken_file *file, struct error *error) {
     const struct taken_name *name = main_name(hands->round, file);
@@ -283,7 +307,9 @@ static bool check_idle(struct hands *hands, struct taken_file *file, struct erro
         return false;
     if (fd < 0)
         return true;
-    enum idleness idleness = idleness_of(&hands->probe, fd, name->taken, &info, error);
+    enum idleness idleness = all_names_agree(hands->round, file, info.id)
+                                 ? idleness_of(&hands->probe, fd, name->taken, &info, error)
+                                 : IN_USE;
     // Its last writer may have closed it only after it was opened here.
     bool ok = heed(file, name->path, idleness, error) &&
               (os_file_info(fd, &info) || fail_system(error, errno, name->path));

@@ -17,6 +17,7 @@
 struct taken_name {
     const char *path, *real_path;
     char *taken;
+    uint32_t file; // as in its input
     uint32_t next; // 1 + the index of the file's next name, or 0
     bool is_link;
 };

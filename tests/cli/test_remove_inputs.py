@@ -47,6 +47,24 @@ def with_fault(injection, *words):
                 status=None, env={"ASAN_OPTIONS": "detect_leaks=0"})
 
 
+def while_it_is_delayed(injection, sign, action, *words):
+    """Does `action` once the trace of a round has `sign`, at a call that waits a second."""
+    if EMULATED:
+        pytest.skip("the emulator's own system calls would be counted")
+    os.mkfifo("trace")
+    name = injection.partition(":")[0]
+    slow = tool("strace"), "-o", "trace", f"--trace={name}", f"--inject={injection}:delay_enter=1s"
+    quiet = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
+    with subprocess.Popen([*slow, PROFMERGE, *ROUND, "-j1", *words], env=quiet) as process:
+        with open("trace", "rb", 0) as trace:
+            seen = b""
+            while not sign(seen):
+                seen += trace.read(4096) or pytest.fail("the round did not get that far")
+            action(trace.read)
+            trace.read()
+    assert process.returncode == 0
+
+
 def kill(when, *inputs):
     """Of a round with two inputs."""
     step = {"taken": "rename:when=4", "sealed": "rename:when=6", "committed": "unlink:when=4"}[when]
@@ -379,24 +397,18 @@ def test_a_journal_of_version_1_out_of_an_archive(change, is_clear, home):
 
 @takes_inputs
 def test_an_update_cannot_read_a_file_that_a_round_is_about_to_take():
-    if EMULATED:
-        pytest.skip("the emulator's own system calls would be counted")
     for name in "ab":
         os.unlink(f"in/{name}.profraw")
     merge(RAW[1], "-o", "in/other")
-    os.mkfifo("trace")
     os.mkfifo("late")
-    slow = tool("strace"), "-o", "trace", "--trace=rename", "--inject=rename:delay_enter=1s:when=2"
-    quiet = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
-    round_ = subprocess.Popen([*slow, PROFMERGE, *ROUND, "in"], env=quiet)
-    with round_, open("trace", "rb", 0) as trace:
-        seen = b""
-        while b'"in/other"' not in seen:
-            seen += trace.read(4096) or pytest.fail("the round took nothing")
+
+    def update(await_the_round):
         with subprocess.Popen([PROFMERGE, "merge", "-j1", "--update", "late", "-o", "in/other"]):
             with open("late", "wb") as late:
-                trace.read()
+                await_the_round()
                 late.write(RAW[2].read_bytes())
+
+    while_it_is_delayed("rename:when=2", lambda seen: b'"in/other"' in seen, update, "in")
     run(*ROUND, "in")
     assert holds(*RAW) and not os.listdir("in")
 
@@ -465,3 +477,36 @@ def test_a_file_that_cannot_be_read_goes_by_its_name(name, status, home):
     said = call(*humbly, PROFMERGE, *ROUND, "--failure-mode=warn", "in", status=status).err
     assert "Permission denied" in said
     assert holds(*RAW) == (status == 0)
+
+
+@takes_inputs
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_glob_that_saw_both_names_of_a_file_counts_it_once(order):
+    kill("taken", "in")
+    seen = [f"in/{name}" for name in sorted(os.listdir("in"))] + ["in/a.profraw"]
+    run(*ROUND, *seen[::order])
+    assert holds(*RAW) and not os.listdir("in")
+
+
+@takes_inputs
+def test_one_of_two_names_passes_to_a_newer_file():
+    os.link("in/a.profraw", "in/c.profraw")
+
+    def replace(_):
+        os.unlink("in/a.profraw")
+        shutil.copyfile(RAW[0], "in/a.profraw")
+
+    while_it_is_delayed("rename:when=1", lambda seen: b"journal" in seen, replace, "in")
+    run(*ROUND, "in")
+    assert holds(*RAW, RAW[0]) and not os.listdir("in")
+
+
+@takes_inputs
+def test_a_name_that_is_given_twice_is_taken_once():
+    def write_anew(_):
+        shutil.copyfile(RAW[0], "in/a.profraw")
+
+    while_it_is_delayed("rename:when=3", lambda seen: seen.count(b"rename(") == 3, write_anew,
+                        "in/a.profraw", "in/../in/a.profraw")
+    run(*ROUND, "in")
+    assert holds(*RAW, RAW[1], RAW[0])
