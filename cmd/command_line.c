@@ -34,10 +34,12 @@ static bool fill_in(struct command_line *line, const struct command *command) {
         return false;
     memcpy(line->settings, command->defaults, command->settings_size);
     line->choice = (const unsigned *)(line->settings + choice_offset);
-    for (enum family_row row = 0; row < FAMILY_COUNT; row++)
-        line->invocation.family_settings[row] =
-            memcpy(line->settings + offsets[row], family_commands(row)->defaults,
-                   family_commands(row)->settings_size);
+    for (enum family_row row = 0; row < FAMILY_COUNT; row++) {
+        const struct family_commands *family = family_commands(row);
+        line->invocation.family_settings[row] = line->settings + offsets[row];
+        if (family->defaults)
+            memcpy(line->settings + offsets[row], family->defaults, family->settings_size);
+    }
 
     bool ok = true;
     for (const struct option_group *group = command->groups; ok && group->title; group++)
@@ -63,7 +65,8 @@ bool command_line_init(struct command_line *line, const struct command *command,
 void command_line_deinit(struct command_line *line) {
     if (line->groups.count) {
         for (enum family_row row = 0; row < FAMILY_COUNT; row++)
-            family_commands(row)->release(line->invocation.family_settings[row]);
+            if (family_commands(row)->release)
+                family_commands(row)->release(line->invocation.family_settings[row]);
         options_free(line->groups.items, line->settings, &line->parsed);
     }
     vec_free(&line->groups);

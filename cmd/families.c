@@ -4,12 +4,8 @@
 #include "options/idle.h"
 #include "sample/commands.h"
 
-static const struct family_commands *const ROWS[] = {
-    [FAMILY_INSTR] = &instr_commands,
-    [FAMILY_SAMPLE] = &sample_commands,
-};
-
-_Static_assert(COUNT_OF(ROWS) == FAMILY_COUNT, "each family of the library has a row here");
+#define ADDRESS(row, name) &name##_commands,
+static const struct family_commands *const ROWS[FAMILY_COUNT] = {FAMILY_TABLE(ADDRESS)};
 
 const struct family_commands *family_commands(enum family_row row) {
     return ROWS[row];

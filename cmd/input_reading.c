@@ -61,7 +61,8 @@ bool input_reading_gather(struct input_reading *reading, const struct invocation
 bool input_reading_start(struct input_reading *reading, const struct invocation *invocation,
                          struct merge_options options, struct error *error) {
     for (enum family_row row = 0; row < FAMILY_COUNT; row++)
-        if (!family_commands(row)->configure(invocation->family_settings[row],
+        if (family_commands(row)->configure &&
+            !family_commands(row)->configure(invocation->family_settings[row],
                                              &options.of_family[row], error))
             return false;
     options.threads = (unsigned)MIN(reading->settings->threads, POOL_MAX_THREADS);

@@ -156,8 +156,9 @@ static void warn_of_idle_options(const struct job *job) {
     const struct merge_request *request = &job->settings->request;
     enum family_row row = family_for(merger_family(merger), NULL);
     supplement_warn_of_idle_options(job->invocation, row);
-    family_commands(row)->warn_after_merge(job->invocation, request,
-                                           merger_result(merger, FAMILIES[row]));
+    if (family_commands(row)->warn_after_merge)
+        family_commands(row)->warn_after_merge(job->invocation, request,
+                                               merger_result(merger, FAMILIES[row]));
     if (request->encoding == ENCODING_TEXT)
         options_idle(job->invocation, "for-llvm", "with --text");
     families_warn_of_others(job->invocation, row);

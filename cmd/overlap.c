@@ -68,7 +68,8 @@ static bool compare(struct comparison *comparison, struct error *error) {
     comparison->document = NULL;
     if (ok) {
         families_warn_of_others(comparison->invocation, row);
-        family_commands(row)->warn_after_overlap(comparison->invocation);
+        if (family_commands(row)->warn_after_overlap)
+            family_commands(row)->warn_after_overlap(comparison->invocation);
     }
     return ok;
 }

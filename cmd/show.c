@@ -118,7 +118,7 @@ static void warn_of_idle_options(const struct showing *showing, const bool seen[
     for (enum family_row row = 0; row < FAMILY_COUNT; row++)
         families += seen[row];
     for (enum family_row row = 0; row < FAMILY_COUNT; row++)
-        if (seen[row])
+        if (seen[row] && family_commands(row)->warn_after_show)
             family_commands(row)->warn_after_show(showing, families > 1);
     options_idle_without(invocation, "detailed-summary-cutoffs", "detailed-summary");
 }

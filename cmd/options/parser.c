@@ -25,12 +25,12 @@ size_t edit_distance(struct str a, struct str b) {
 static bool refuse_unknown(const struct option_group *groups, const char *word, struct str name,
                            struct error *error) {
     const char *nearest = "help";
-    size_t least = edit_distance(name, STR("help"));
+    size_t least = MAX_COMPARED * edit_distance(name, STR("help"));
     OPTIONS_FOR (group, option, groups) {
-        size_t distance = edit_distance(name, str_from(option->name));
-        // A name that was only cut short is the likeliest meaning.
+        size_t distance = MAX_COMPARED * edit_distance(name, str_from(option->name));
+        // A name that was only cut short is the likeliest meaning, and of several the shortest.
         if (name.size > 2 && str_starts_with(str_from(option->name), name))
-            distance = 1;
+            distance = strlen(option->name);
         if (distance < least && option->kind != OPTION_REFUSED) {
             least = distance;
             nearest = option->name;

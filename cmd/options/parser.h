@@ -64,7 +64,7 @@ static inline bool option_takes_value(const struct option *option) {
 struct given_option {
     const struct option *option;
     const struct option_group *group;
-    bool is_settled; // see idle_options.h
+    bool is_settled; // see idle.h
 };
 
 typedef VEC(struct given_option) given_vec;

@@ -4,10 +4,10 @@
 
 enum { TELLING_START = 512 };
 
-#define DECLARE(row, name) extern const struct family name;
+#define DECLARE(row, name) extern const struct family name##_family;
 FAMILY_TABLE(DECLARE)
 
-#define ADDRESS(row, name) &(name),
+#define ADDRESS(row, name) &name##_family,
 const struct family *const FAMILIES[FAMILY_COUNT] = {FAMILY_TABLE(ADDRESS)};
 
 enum family_row family_for(const struct family *only, const struct format *format) {

@@ -3,10 +3,11 @@
 
 #include "profile/family.h"
 
-// The first also gets the files of no family, and says what is wrong with them.
-#define FAMILY_TABLE(ROW)           \
-    ROW(FAMILY_INSTR, instr_family) \
-    ROW(FAMILY_SAMPLE, sample_family)
+// A row names a folder, which defines NAME_family here and NAME_commands in the program. The first
+// also gets the files of no family, and says what is wrong with them.
+#define FAMILY_TABLE(ROW)    \
+    ROW(FAMILY_INSTR, instr) \
+    ROW(FAMILY_SAMPLE, sample)
 
 #define FAMILY_ROW_NAME(row, name) row,
 enum family_row { FAMILY_TABLE(FAMILY_ROW_NAME) FAMILY_COUNT };

@@ -23,7 +23,8 @@ struct family {
     const char *name;                    // such as "sample"
     const char *description;             // such as "a sample profile"
     const struct format *const *formats; // up to a NULL
-    // Fails for a file that it cannot read, and says what that is.
+    // Fails for a file that it cannot read, and says what that is. `read` ends with it too, since
+    // the user's choice of a family can send it any file.
     bool (*refuse)(struct profile_file *file, struct error *error);
 
     // These two return NULL if there is no memory. The request and the family's own options, which

@@ -64,6 +64,7 @@ def test_help_and_version():
     for command in ("merge", "show", "overlap", "order", "check", "diff"):
         assert f"  {command} " in run("--help").out
         assert f" {command} [options]" in run(command, "-help").out
+    assert "Did you mean '--instr'?" in run("merge", "--inst", status=1).err
     assert "Did you mean 'merge'?" in run("mrege", status=1).err
     assert "no input files specified" in run("merge", status=1).err
 

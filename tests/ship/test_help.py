@@ -102,3 +102,9 @@ def test_zsh_knows_each_option(prefix, options):
     for name, expected in options.items():
         listed = script.partition(f"\n{name}) ")[2].partition(") ;;\n")[0]
         assert set(re.findall(r"'\*(--[\w-]+)", listed)) == {*expected, "--help"}
+
+
+def test_no_option_hides_another_of_its_name(prefix, options):
+    for name, distinct in options.items():
+        listed = re.findall(r"(?m)^  (?:-\w, )?--", call(prefix.program, name, "--help").out)
+        assert len(listed) == len(distinct), name
