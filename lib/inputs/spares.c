@@ -36,7 +36,8 @@ static bool read_directory_of(struct spares *spares, const char *path, struct er
         ok = !path_is_spare(name) || add(spares, path, name);
     os_directory_close(directory);
     if (spares->all.count > before)
-        vec_sort(&spares->all, compare_spares);
+        qsort(spares->all.items + before, spares->all.count - before, sizeof *spares->all.items,
+              compare_spares);
     return ok || fail_memory(error);
 }
 

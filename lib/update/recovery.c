@@ -218,14 +218,15 @@ bool recovery_begin(struct recovery *recovery, struct input_list *list, struct e
     if (recovery->outcome == ROUND_COMMITTED && !sync_directory_of(recovery->target))
         return fail_system(error, errno, recovery->target);
     struct listed listed = {recovery, .count = journal->paths.count};
-    if (list && !(vec_reserve(&recovery->given_back, listed.count + 1)))
-        return fail_memory(error);
     if (list) {
+        if (!vec_reserve(&recovery->given_back, listed.count + 1))
+            return fail_memory(error);
         recovery->given_back.count = listed.count;
         listed.now_at = memset(recovery->given_back.items, 0, listed.count * sizeof(char *));
+        if (!settle_inputs(recovery, list, true, error))
+            return false;
     }
-    return (!list || settle_inputs(recovery, list, true, error)) &&
-           pool_run(recovery->pool, (listed.count + FILES_PER_TASK - 1) / FILES_PER_TASK,
+    return pool_run(recovery->pool, (listed.count + FILES_PER_TASK - 1) / FILES_PER_TASK,
                     settle_listed, &listed, error);
 }
 

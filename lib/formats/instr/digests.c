@@ -44,7 +44,8 @@ enum hash_sort hash_sort_of(const struct function *function) {
     return function->hash > SHORT_DIGEST_MASK ? HASH_LONG_DIGEST : HASH_SHORT_DIGEST;
 }
 
-bool function_is_clangs(const struct function *function) {
+// Whether the function cannot be Rust's, not even under #[no_mangle].
+static bool function_is_clangs(const struct function *function) {
     struct str name = function_name(function);
     // One of rustc's hashes in 16,000 looks like ten codes, but hardly any like fewer.
     if (function->hash && !(function->hash >> (CODES - 1) * CODE_BITS) &&

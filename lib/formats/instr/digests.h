@@ -13,8 +13,6 @@
 enum hash_sort { HASH_PACKED, HASH_SHORT_DIGEST, HASH_LONG_DIGEST, HASH_OF_RUST };
 
 enum hash_sort hash_sort_of(const struct function *function);
-// Whether the function cannot be Rust's, not even under #[no_mangle].
-bool function_is_clangs(const struct function *function);
 
 // At least the chance that this many, or more, of an older Clang's distinct digests are short.
 double chance_of_short_digests(size_t short_ones, size_t long_ones);
